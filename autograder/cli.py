@@ -73,6 +73,7 @@ def _parser() -> argparse.ArgumentParser:
         help="give out a chapter's or exercise's references",
     )
     option("--update", action="store_true", help="take the installed version of a released chapter")
+    option("--gradescope", action="store_true", help="also write an autograder for Gradescope")
 
     option = command("collect", "instructor.collect", "bring an LMS download into submitted/")
     option("name", metavar="CHAPTER", help="or any nbgrader assignment")
@@ -88,9 +89,17 @@ def _parser() -> argparse.ArgumentParser:
     option("--force", action="store_true", help="run unchanged submissions again")
     option("--json", **as_json)
 
-    option = command("export", "instructor.export", "write a chapter's grades as CSV")
-    option("name", metavar="CHAPTER")
+    option = command("feedback", "instructor.feedback", "rewrite the feedback, and pack it")
+    option("name", metavar="CHAPTER", help="or any nbgrader assignment")
+
+    option = command("export", "instructor.export", "write the grades as CSV")
+    option("name", metavar="CHAPTER", help="or any nbgrader assignment")
+    option("--into", type=Path, metavar="GRADEBOOK.csv", help="the LMS's gradebook, to fill in")
     option("-o", "--output", type=Path, required=True, metavar="OUT.csv")
+
+    option = command("report", "instructor.report", "write the class report")
+    option("name", metavar="CHAPTER")
+    option("-o", "--output", type=Path, metavar="OUT.html", help="default: in private/CHAPTER/")
 
     option = command("demo", "instructor.demo", "run the whole loop on a sample class")
     option("folder", nargs="?", metavar="DIR", type=Path, default=Path("demo"))

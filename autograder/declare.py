@@ -123,6 +123,30 @@ class Chapter:
         """The points of the exercises, without the written questions."""
         return sum(exercise.points for exercise in self.exercises)
 
+    @property
+    def cell_points(self) -> dict[str, float]:
+        """The points of each exercise and question, by the name of its cell in nbgrader."""
+        exercises = {exercise.name: exercise.points for exercise in self.exercises}
+        return exercises | {question.cell: question.points for question in self.questions}
+
+    @property
+    def counted(self) -> "Chapter":
+        """The chapter less what a course has given no points."""
+        return replace(
+            self,
+            exercises=[exercise for exercise in self.exercises if exercise.points],
+            questions=[question for question in self.questions if question.points],
+        )
+
+    def worth(self, points: Mapping[str, float]) -> "Chapter":
+        """The chapter with some of its `cell_points` changed."""
+        points = self.cell_points | dict(points)
+        return replace(
+            self,
+            exercises=[replace(each, points=points[each.name]) for each in self.exercises],
+            questions=[replace(each, points=points[each.cell]) for each in self.questions],
+        )
+
     def exercise(self, name: str) -> Exercise:
         return {exercise.name: exercise for exercise in self.exercises}[name]
 

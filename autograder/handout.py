@@ -2,7 +2,7 @@
 
 CHAPTER.ipynb
 lib/*.py                        stubs of the chapter and of what it imports
-.epipole/CHAPTER/release.json   format, version of the checks, references given out
+.epipole/CHAPTER/release.json   format, version of the checks, points, references given out
 .epipole/CHAPTER/checks.py      the declaration, so that no upgrade changes a live assignment
 .epipole/CHAPTER/public/*.key   recorded values of each exercise's public cases
 .epipole/CHAPTER/given/*.py     references that the instructor chose to give out
@@ -39,13 +39,19 @@ def starter_files(materials: Materials, chapter: Chapter) -> Files:
 
 
 def recorded_files(
-    materials: Materials, chapter: Chapter, version: str, references: Sources, given: Sequence[str]
+    materials: Materials,
+    chapter: Chapter,
+    references: Sources,
+    given: Sequence[str],
+    **manifest: Any,
 ) -> Files:
     """All that checking needs where there are no references, and the `given` ones."""
     chapters = {exercise.partition(".")[0] for exercise in given}
     modules = [module for module in references if chapter_of(module) in chapters]
     files = {
-        MANIFEST: dump_record(chapter=chapter.id, checks=version, given=list(given)),
+        MANIFEST: dump_record(
+            chapter=chapter.id, given=list(given), points=chapter.cell_points, **manifest
+        ),
         "checks.py": chapter.source.encode(),
         **{f"public/{e.name}.key": make_key(materials, e).to_bytes() for e in chapter.exercises},
         **as_files("given", make_stubs(with_imports(references, modules), keep=given)),
@@ -64,7 +70,7 @@ class Release:
         return read_record(self.folder / MANIFEST)
 
     def chapter(self) -> Chapter:
-        return load_chapter(self._read("checks.py").decode())
+        return load_chapter(self._read("checks.py").decode()).worth(self.manifest.get("points", {}))
 
     def key(self, exercise: Exercise) -> Key:
         try:

@@ -11,7 +11,7 @@ SUBMISSION_RECORD = "submission.json"
 
 
 def dump_record(**fields: Any) -> bytes:
-    return json.dumps({"format": FORMAT, **fields}, indent=1).encode() + b"\n"
+    return json.dumps({"format": FORMAT, **fields}).encode() + b"\n"
 
 
 def load_record(content: bytes, name: object) -> dict[str, Any]:

@@ -79,10 +79,13 @@ def _question_cells(chapter: Chapter, question: Question) -> Iterator[NotebookNo
     yield _graded(cell, question.cell, grade=True, solution=True, points=question.points)
 
 
+def worth(points: float) -> str:
+    return f"({points:g} point{'' if points == 1 else 's'})" if points else "(does not count)"
+
+
 def _box(name: str, colour: str, title: str, points: float, body: str) -> NotebookNode:
     # Bootstrap's classes, which stock JupyterLab styles. The book reads the box back with BOX.
-    worth = f"{points:g} point{'' if points == 1 else 's'}"
-    text = f'<div class="alert alert-{colour}">\n\n**{title}** ({worth})\n\n{body}\n\n</div>'
+    text = f'<div class="alert alert-{colour}">\n\n**{title}** {worth(points)}\n\n{body}\n\n</div>'
     return _graded(new_markdown_cell(text), f"box-{name}")
 
 

@@ -1,13 +1,14 @@
 """What the class grader needs of an assignment, be it a chapter or an nbgrader notebook."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from ..files import Files
-from .gradebook import Entry
+from .gradebook import Cell, Entry
 from .jobs import Done, Job, Plan
 
 
@@ -38,10 +39,12 @@ class Submission:
 class Assignment(ABC):
     """Attributes:
     version: Changes when anything changes, on the instructor's side, that could change a score.
+    dropped: The cells that do not count.
     """
 
     name: str
     version: str
+    dropped: Sequence[Cell] = ()
 
     @abstractmethod
     def plan(self, confined: bool) -> Plan: ...

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import nbformat
 from nbgrader.api import Gradebook
-from nbgrader.utils import is_locked
+from nbgrader.utils import is_locked, is_solution
 
 from .. import files
 from ..errors import CannotGrade, UsageError
 from ..handout import STATE
 from .assignment import Assignment, Submission
-from .feedback import feedback_page
-from .gradebook import Entry, require_chapter
+from .feedback.page import feedback_page
+from .gradebook import Entry, dropped_cells, require_chapter
 from .grading import Grader
 from .hidden_keys import store_hidden_keys
 from .jobs import Done, Plan
@@ -25,7 +25,8 @@ from .submitted import read_code, read_written
 class ChapterAssignment(Assignment):
     def __init__(self, layout: Layout, gradebook: Gradebook, name: str) -> None:
         self.name, self._layout, course = name, layout, layout.course
-        self.chapter = course.materials(name).chapter(name)
+        self.chapter = course.chapter(name)
+        self.dropped = dropped_cells(self.chapter)
         released = layout.folder("release", name) / f"{name}.ipynb"
         if not released.exists():
             raise UsageError(f"{released} is missing. Run `epipole release {name}`.")
@@ -33,6 +34,10 @@ class ChapterAssignment(Assignment):
         self._released = nbformat.read(released, 4)
         self._released.cells = [c for c in self._released.cells if "nbgrader" in c.metadata]
         self._runner = CellRunner()
+        self._has_added_answers = any(
+            is_solution(cell) and cell.metadata.nbgrader.grade_id not in self.chapter.cell_points
+            for cell in self._released.cells
+        )
         if added := added_code_cells(self._released, self.chapter):
             whole = {c.name: c.source for c in gradebook.find_notebook(name, name).source_cells}
             for cell in filter(is_locked, added):  # with their hidden tests
@@ -43,15 +48,16 @@ class ChapterAssignment(Assignment):
         self.version += files.digest({"cells": repr(self._released.cells).encode()})
 
     def plan(self, confined: bool) -> Plan:
-        store_hidden_keys(self._layout.course, self.name)
         grader = Grader.of(self._layout.course, self.name)
+        store_hidden_keys(self._layout.course, self.name, grader.keys)
         return Plan(grader, self._runner, confined, self._layout.private_folders)
 
     def inputs(self, folder: Path) -> list[Path]:
         return [*folder.glob("*"), *folder.glob("lib/*.py")]
 
     def prepare(self, student: str, folder: Path) -> Submission:
-        submission, written = Submission(student), read_written(folder, self.chapter)
+        submission = Submission(student)
+        written = read_written(folder, self.chapter, self._has_added_answers)
         try:
             submission.job.code = read_code(folder, self.chapter)
         except CannotGrade as problem:
@@ -61,7 +67,8 @@ class ChapterAssignment(Assignment):
         notebook = marking_notebook(self._released, self.chapter, sources, written)
         submission.notebooks[self.name] = notebook
         submission.kept = files.as_files("lib", sources)
-        if sources and written.answers and (added := added_code_cells(notebook, self.chapter)):
+        is_read = written.answers or not written.problems
+        if sources and is_read and (added := added_code_cells(notebook, self.chapter)):
             submission.run_cells(self.name, added)
             submission.job.files = submission.kept | {"lib/__init__.py": b""}
         return submission

@@ -16,10 +16,12 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from .. import files
+from ..checking.results import Result
 from ..errors import CannotGrade
 from .assignment import Assignment, Submission
 from .gradebook import Entry, Scored, Scores
 from .jobs import Done, Plan
+from .lateness import Lateness
 from .layout import Layout
 from .ledger import Ledger, Summary
 from .pools import Pool
@@ -40,31 +42,38 @@ class _Work:
 
 
 class ClassGrader:
-    """Make and run it while holding the course's lock."""
+    """Make and run it while holding the course's lock. By default it is confined as last time."""
 
     def __init__(
-        self, layout: Layout, gradebook: Gradebook, assignment: Assignment, confined: bool
+        self,
+        layout: Layout,
+        gradebook: Gradebook,
+        assignment: Assignment,
+        confined: bool | None = None,
     ) -> None:
-        self._layout, self._assignment, self._confined = layout, assignment, confined
-        self._name = assignment.name
-        self._scores = Scores(gradebook, self._name, layout.config)
+        self._layout, self._assignment, self._name = layout, assignment, assignment.name
         self._ledger = Ledger(layout.course.private / self._name)
+        self._confined = confined = self._ledger.was_confined if confined is None else confined
+        self.lateness = Lateness(layout.course, gradebook, self._name, layout.config)
+        self.scores = Scores(gradebook, self._name, self.lateness, assignment.dropped)
         self._version = f"{assignment.version} {confined=}"
-        self._settings = f"{self._version} {layout.config_version} {self._scores.due}"
-        self.tests = {".".join(cell): points for cell, points in self._scores.tests.items()}
+        book = layout.course.settings.book
+        self._settings = f"{self._version} {layout.config_version} {self.lateness} {book}"
+        self.tests = {".".join(cell): points for cell, points in self.scores.tests.items()}
+        self._by_nbgrader: set[str] = set()
 
     def run(
         self, students: list[str], open_pool: Callable[[Plan], Pool], force: bool = False
     ) -> Iterator[Summary]:
         """Each student's summary, in the order of finishing."""
+        self._ledger.keep_confined(self._confined)
         changed = []
-        for start in range(0, len(students), _READ_BATCH):
-            some = students[start : start + _READ_BATCH]
-            entries = self._scores.entries(some)
+        for some in _batches(students):
+            entries = self.scores.entries(some)
             for student in some:
                 state = self._state(student)
-                stamp = self._stamp(student, state, entries.get(student))
-                if not force and (summary := self._ledger.summary(student, stamp)):
+                summary = self._unchanged(student, state, entries.get(student))
+                if summary and not force:
                     yield summary
                 else:
                     changed.append((student, state))
@@ -78,6 +87,49 @@ class ClassGrader:
                     yield from self._write(batch)
                     batch, written = [], time.monotonic()
             yield from self._write(batch)
+
+    def settle(self, students: list[str]) -> Iterator[tuple[Summary, Entry | None]]:
+        """As `run`, but it runs no code. Work that has changed since grading has no entry."""
+        for some in _batches(students):
+            before = self.scores.entries(some)
+            summaries, ready, outdated = [], [], set()
+            for student in some:
+                state = self._state(student)
+                if summary := self._unchanged(student, state, before.get(student)):
+                    summaries.append(summary)
+                elif (work := self._prepare(student, state, force=False)).done:
+                    ready.append(work)
+                else:
+                    is_current = student in before and self._was_graded_by_nbgrader(student)
+                    outdated |= set() if is_current else {student}
+                    advice = f"It is not graded as it is now. Run `epipole grade {self._name}`."
+                    summaries.append(Summary(student, None, problems=[advice] * (not is_current)))
+            summaries += self._write(ready)
+            entries = self.scores.entries([each for each in some if each not in outdated])
+            self.scores.update_penalties(entries)
+            yield from ((summary, entries.get(summary.student)) for summary in summaries)
+
+    def results(self, student: str) -> list[Result]:
+        """The verdicts of a student whom `settle` gave an entry."""
+        done = None if student in self._by_nbgrader else self._ledger.done(student)
+        return done.results if done else []
+
+    def _unchanged(self, student: str, state: str, entry: Entry | None) -> Summary | None:
+        return self._ledger.summary(student, self._stamp(student, state, entry))
+
+    def _was_graded_by_nbgrader(self, student: str) -> bool:
+        """Whether another grader came after us, and after the last change to work or checks."""
+        folder = self._folder("submitted", student)
+        causes = [
+            folder,
+            *self._assignment.inputs(folder),
+            self._layout.folder("release", self._name),
+        ]
+        changed = max([path.lstat().st_mtime for path in causes if path.exists()])
+        graded = [p.stat().st_mtime for p in self._folder("autograded", student).glob("*.ipynb")]
+        if is_current := min(graded, default=0) > max(changed, self._ledger.written_at(student)):
+            self._by_nbgrader.add(student)
+        return is_current
 
     def _prepare(self, student: str, state: str, force: bool) -> _Work:
         submission = self._assignment.prepare(student, self._folder("submitted", student))
@@ -120,7 +172,7 @@ class ClassGrader:
 
     def _write(self, batch: list[_Work]) -> Iterator[Summary]:
         scored = {work.submission.student: self._score(work) for work in batch}
-        entries = self._scores.record(scored) if batch else {}
+        entries = self.scores.record(scored) if batch else {}
         for work in batch:
             assert work.done
             student = work.submission.student
@@ -176,7 +228,7 @@ class ClassGrader:
         files.write_all(self._folder("feedback", submission.student), feedback)
 
     def _summary(self, submission: Submission, done: Done, scored: Scored) -> Summary:
-        found = {".".join(cell): scored.scores.get(cell) for cell in self._scores.tests}
+        found = {".".join(cell): scored.scores.get(cell) for cell in self.scores.tests}
         known = {name: score for name, score in found.items() if score is not None}
         score = round(float(sum(known.values())), 2) if len(known) == len(found) else None
         unstarted = [result.id for result in done.results if result.status == "not started"]
@@ -197,6 +249,10 @@ class ClassGrader:
             for step, suffix in (("autograded", ".ipynb"), ("feedback", ".html"))
         ]
         return files.digest({"": f"{self._settings}{state}{entry}{_file_states(outputs)}".encode()})
+
+
+def _batches(students: list[str]) -> Iterator[list[str]]:
+    return (students[at : at + _READ_BATCH] for at in range(0, len(students), _READ_BATCH))
 
 
 def _file_states(paths: list[Path]) -> str:

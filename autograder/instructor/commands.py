@@ -1,17 +1,20 @@
-"""The instructor's commands. Each returns its exit status."""
+"""The instructor's commands. Each returns its exit status.
+
+They import what they need as they run, since grading must start quickly.
+"""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from .. import files
-from ..checking.text_report import printable
 from ..errors import UsageError
 from ..materials import installed
-from . import export as exporting
-from . import grade_command, sample_class, student_wheel
+from . import grade_command, sample_class
 from .course import Course
 from .layout import Layout
 from .sandbox.forks import why_not_confinable
+
+if TYPE_CHECKING:
+    from .standings import Standings
 
 DEMO_CHAPTER = "normalization"
 
@@ -32,31 +35,14 @@ def _create(folder: Path) -> Course:
     return course
 
 
-def release(names: list[str], give: list[str] | None, update: bool) -> int:
-    return _release(Course.here(), names, give, update)
+def release(names: list[str], **options: Any) -> int:
+    from .release_command import release
 
-
-def _release(course: Course, names: list[str], give: list[str] | None, update: bool) -> int:
-    from . import release as releasing  # slow to import, and grading must start quickly
-
-    for name in set(names) - set(course.released()):
-        installed().chapter(name)  # refuse a wrong name before anything is written
-    given = None if give is None else releasing.resolve_given(give, installed().references)
-    layout = Layout(course)
-    for name in names:
-        with course.lock():
-            archive = releasing.release(course, layout, name, given, update)
-        print(f"Released {name}: hand out {archive}")
-        if given:
-            print(f"  It gives out the references of {', '.join(given)}.")
-        if releasing.is_outdated(course, name):
-            print("  It keeps the version first released. `--update` takes the installed one.")
-    print(f"Students install {student_wheel.build(archive.parent)}")
-    return 0
+    return release(Course.here(), names, **options)
 
 
 def collect(name: str, **options: Any) -> int:
-    from .collecting import command  # grading must start quickly
+    from .collecting import command
 
     return command.collect(Course.here(or_nbgraders=True), name, **options)
 
@@ -65,17 +51,28 @@ def grade(name: str, **options: Any) -> int:
     return grade_command.grade(Course.here(or_nbgraders=True), name, **options)
 
 
-def export(name: str, output: Path) -> int:
-    course = Course.here()
-    table = exporting.rows(Layout(course), course.materials(name).chapter(name))
-    if not table:
-        raise UsageError(f"Nothing is graded yet. Run `epipole grade {name}` first.")
-    files.write(output, exporting.as_csv(table))
-    unfinished = [row for row in table if row.status != exporting.COMPLETE]
-    for row in unfinished:
-        print(printable(f"{row.student:<20} {row.status}"))
-    print(f"Wrote {output}: {len(table) - len(unfinished)} of {len(table)} grades are complete.")
-    return int(bool(unfinished))
+def _standings(name: str) -> "Standings":
+    from .standings import standings
+
+    return standings(Course.here(or_nbgraders=True), name)
+
+
+def feedback(name: str) -> int:
+    from .feedback.command import return_feedback
+
+    return return_feedback(_standings(name))
+
+
+def export(name: str, output: Path, into: Path | None) -> int:
+    from .export import export
+
+    return export(_standings(name), output, into)
+
+
+def report(name: str, output: Path | None) -> int:
+    from .report.command import write_report
+
+    return write_report(_standings(name), output)
 
 
 def demo(folder: Path) -> int:
@@ -84,7 +81,9 @@ def demo(folder: Path) -> int:
         raise UsageError(f"{folder} is in use. Name a new folder: `epipole demo DIR`.")
     course = _create(folder)
     marker.touch()
-    _release(course, [DEMO_CHAPTER], give=None, update=True)
+    from .release_command import release
+
+    release(course, [DEMO_CHAPTER], update=True)
 
     layout, materials = Layout(course), course.materials(DEMO_CHAPTER)
     archive = layout.folder("release", DEMO_CHAPTER).with_suffix(".zip")

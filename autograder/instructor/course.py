@@ -1,4 +1,4 @@
-"""An instructor's folder: an ordinary nbgrader course, and `private/` beside it.
+"""An instructor's folder: an ordinary nbgrader course, with `course.toml` and `private/` beside it.
 
 private/course.json            format, and the secret from which hidden cases are drawn
 private/CHAPTER/materials/     the declaration, references and mistakes, as released
@@ -13,14 +13,17 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from .. import files
+from ..declare import Chapter
 from ..errors import UsageError
 from ..materials import Materials, installed
 from ..stored import dump_record, read_record
+from . import course_file
 
 CONFIG = "nbgrader_config.py"
 _NEW_CONFIG = """\
@@ -53,6 +56,7 @@ class Course:
         text = config.read_bytes() if config.exists() else new
         if b"nbgrader_bridge" not in text:
             files.write(config, text + _OUR_CONFIG.encode())
+        course_file.start(course.root)
         return course
 
     @classmethod
@@ -78,6 +82,10 @@ class Course:
     def secret(self) -> str:
         return read_record(self.record)["secret"]
 
+    @cached_property
+    def settings(self) -> course_file.CourseFile:
+        return course_file.CourseFile.read(self.root)
+
     def released(self) -> list[str]:
         return sorted(path.parent.name for path in self.private.glob("*/materials"))
 
@@ -87,6 +95,10 @@ class Course:
             installed().chapter(chapter)
             raise UsageError(f"{chapter} is not released here. Run `epipole release {chapter}`.")
         return Materials.kept_in(self.private / chapter / "materials")
+
+    def chapter(self, name: str) -> Chapter:
+        """The released chapter, with this course's points."""
+        return self.settings.terms(name).shape(self.materials(name).chapter(name))
 
     def checks_version(self, chapter: str) -> str:
         """Changes when anything changes that could change a verdict."""

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterable
 
 from nbgrader.api import Gradebook
-from sqlalchemy.exc import OperationalError
 from tqdm import tqdm
 
 from ..checking.results import Status
@@ -43,19 +42,13 @@ def grade(
         return DaskPool(plan, scheduler) if scheduler else LocalPool(plan, jobs)
 
     layout = Layout(course)
-    try:
-        with course.lock(), layout.gradebook() as gradebook:
-            assignment = _assignment(layout, gradebook, name)
-            if not (students := layout.students(name)):
-                raise UsageError(f"There are no submissions. Run `epipole collect {name} ARCHIVE`.")
-            grader = ClassGrader(layout, gradebook, assignment, confined)
-            graded = grader.run(students, open_pool, force)
-            summaries = sorted(_with_progress(graded, len(students)), key=lambda each: each.student)
-    except OperationalError as error:
-        raise UsageError(
-            f"The gradebook cannot be written: {error.orig}. It is unharmed; put that right and "
-            "grade again."
-        ) from None
+    with layout.writing() as gradebook:
+        assignment = open_assignment(layout, gradebook, name)
+        if not (students := layout.students(name)):
+            raise UsageError(f"There are no submissions. Run `epipole collect {name} ARCHIVE`.")
+        grader = ClassGrader(layout, gradebook, assignment, confined)
+        graded = grader.run(students, open_pool, force)
+        summaries = sorted(_with_progress(graded, len(students)), key=lambda each: each.student)
     if as_json:
         print(json.dumps([_row(each, grader.tests) for each in summaries], indent=2))
     else:
@@ -64,7 +57,7 @@ def grade(
     return int(any(summary.problems for summary in summaries))
 
 
-def _assignment(layout: Layout, gradebook: Gradebook, name: str) -> Assignment:
+def open_assignment(layout: Layout, gradebook: Gradebook, name: str) -> Assignment:
     if layout.is_chapter(gradebook, name):
         return ChapterAssignment(layout, gradebook, name)
     return NotebookAssignment(layout, gradebook, name)

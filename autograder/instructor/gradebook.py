@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import cached_property
 from typing import Any
 
 from nbgrader.api import (
@@ -22,13 +21,13 @@ from nbgrader.api import (
     new_uuid,
 )
 from sqlalchemy import insert, select, update
-from traitlets.config import Config
-from traitlets.utils.importstring import import_item
 
 from ..declare import Chapter
 from ..errors import UsageError
+from .lateness import Lateness
 
 Cell = tuple[str, str]  # a notebook's name, and a cell's
+Change = tuple[Any, dict[str, Any]]  # a model, and new values for one of its rows
 
 
 def require_chapter(gradebook: Gradebook, chapter: Chapter) -> None:
@@ -40,12 +39,16 @@ def require_chapter(gradebook: Gradebook, chapter: Chapter) -> None:
             f"The gradebook has no {chapter.id}. Run `epipole release {chapter.id}`."
         ) from None
     points = {cell.name: cell.max_score for cell in cells}
-    for exercise in chapter.exercises:
-        if points.get(exercise.name) != exercise.points:
+    for cell, worth in chapter.cell_points.items():
+        if points.get(cell) != worth:
             raise UsageError(
-                f"The grade cell of {exercise.id} was changed in source/. "
-                f"Give it back its {exercise.points:g} points and release again."
+                f"{chapter.id}.{cell} is worth {worth:g} points, but was not released so. "
+                f"Run `epipole release {chapter.id}` first."
             )
+
+
+def dropped_cells(chapter: Chapter) -> list[Cell]:
+    return [(chapter.id, cell) for cell, points in chapter.cell_points.items() if not points]
 
 
 @dataclass
@@ -75,7 +78,11 @@ class Remark:
 
 @dataclass
 class Entry:
-    """All that the gradebook holds of one student's submission."""
+    """All that the gradebook holds of one student's submission.
+
+    Attributes:
+        dropped: Cells that do not count. Their marks are kept, in case they count again.
+    """
 
     id: str
     timestamp: datetime | None
@@ -84,6 +91,21 @@ class Entry:
     penalties: dict[str, float | None] = field(default_factory=dict)
     marks: dict[Cell, Mark] = field(default_factory=dict)
     remarks: dict[Cell, Remark] = field(default_factory=dict)
+    dropped: Sequence[Cell] = ()
+
+    @property
+    def counted(self) -> dict[Cell, Mark]:
+        return {cell: mark for cell, mark in self.marks.items() if cell not in self.dropped}
+
+    @property
+    def penalty(self) -> float:
+        return sum(filter(None, self.penalties.values()))
+
+    @property
+    def score(self) -> float | None:
+        """The grade, once everything is graded and marked."""
+        scores = [mark.score for mark in self.counted.values()]
+        return None if None in scores else round(sum(filter(None, scores)) - self.penalty, 2)
 
 
 @dataclass
@@ -102,10 +124,12 @@ class Scored:
 
 
 class Scores:
-    def __init__(self, gradebook: Gradebook, name: str, config: Config) -> None:
-        self._db, self._config = gradebook.db, config
+    def __init__(
+        self, gradebook: Gradebook, name: str, lateness: Lateness, dropped: Sequence[Cell]
+    ) -> None:
+        self._db, self._lateness, self._dropped = gradebook.db, lateness, dropped
         assignment = gradebook.find_assignment(name)
-        self._id, self.due = assignment.id, assignment.duedate
+        self._id = assignment.id
         self._notebooks = {notebook.id: notebook.name for notebook in assignment.notebooks}
         self._graded: dict[str, Cell] = {}
         self._commented: dict[str, Cell] = {}
@@ -118,8 +142,15 @@ class Scores:
             manual = {cell.name for cell in notebook.solution_cells}
             points = {c.name: c.max_score for c in notebook.grade_cells if c.cell_type == "code"}
             for cell in notebook.source_cells:
-                if cell.name in points.keys() - manual:
+                if (
+                    cell.name in points.keys() - manual
+                    and (notebook.name, cell.name) not in dropped
+                ):
                     self.tests[notebook.name, cell.name] = points[cell.name]
+
+    def has_submissions(self) -> bool:
+        query = select(SubmittedAssignment.id).where(SubmittedAssignment.assignment_id == self._id)
+        return self._db.execute(query.limit(1)).first() is not None
 
     def entries(self, students: Collection[str]) -> dict[str, Entry]:
         """Every query names both columns of a unique key, so none scans a table."""
@@ -128,7 +159,7 @@ class Scores:
             select(submission.student_id, submission.id, submission.timestamp, submission.extension)
             .where(submission.assignment_id == self._id, submission.student_id.in_(students))
         )  # fmt: skip
-        entries = {student: Entry(*columns) for student, *columns in found}
+        entries = {row[0]: Entry(row[1], row[2], row[3], dropped=self._dropped) for row in found}
         by_id, by_notebook = {entry.id: entry for entry in entries.values()}, {}
         for row, owner, source, penalty in self._db.execute(
             select(notebook.id, notebook.assignment_id, notebook.notebook_id)
@@ -155,15 +186,25 @@ class Scores:
     def record(self, batch: Mapping[str, Scored]) -> dict[str, Entry]:
         """Write the batch in one transaction, and give the entries as they now stand."""
         self._add_missing(batch)
-        changes: dict[Any, list[dict[str, Any]]] = defaultdict(list)
         entries = self.entries(list(batch))
-        for student, entry in entries.items():
-            for model, row in self._changes(student, entry, batch[student]):
-                changes[model].append(row)
-        for model, rows in changes.items():
+        self._commit(
+            change
+            for student, entry in entries.items()
+            for changes in (self._changes(entry, batch[student]), self._penalties(student, entry))
+            for change in changes
+        )
+        return entries
+
+    def update_penalties(self, entries: Mapping[str, Entry]) -> None:
+        self._commit(each for item in entries.items() for each in self._penalties(*item))
+
+    def _commit(self, changes: Iterable[Change]) -> None:
+        by_model: dict[Any, list[dict[str, Any]]] = defaultdict(list)
+        for model, row in changes:
+            by_model[model].append(row)
+        for model, rows in by_model.items():
             self._db.execute(update(model), rows)
         self._db.commit()
-        return entries
 
     def _add_missing(self, students: Collection[str]) -> None:
         known = set(self._db.scalars(select(Student.id).where(Student.id.in_(list(students)))))
@@ -195,12 +236,10 @@ class Scores:
             self._db.execute(insert(model.__table__), rows)
         return rows
 
-    def _changes(
-        self, student: str, entry: Entry, scored: Scored
-    ) -> Iterable[tuple[Any, dict[str, Any]]]:
+    def _changes(self, entry: Entry, scored: Scored) -> Iterable[Change]:
         """Bring the entry up to date, and yield the same change for each row."""
 
-        def change(model: Any, row: Any, **values: Any) -> list[tuple[Any, dict[str, Any]]]:
+        def change(model: Any, row: Any, **values: Any) -> list[Change]:
             differs = any(getattr(row, name) != value for name, value in values.items())
             vars(row).update(values)
             return [(model, {"id": row.id, **values})] * differs
@@ -208,7 +247,9 @@ class Scores:
         yield from change(SubmittedAssignment, entry, timestamp=scored.timestamp)
         for cell, mark in entry.marks.items():
             score = scored.scores.get(cell)
-            if mark.manual_score is None:
+            if cell in self._dropped:
+                score, needs_marker = 0, False
+            elif mark.manual_score is None:
                 needs_marker = score is None
             else:  # a mark that was given to other work needs another look
                 is_new = score != mark.auto_score or cell in scored.changed
@@ -217,24 +258,11 @@ class Scores:
         for cell, remark in entry.remarks.items():
             comment = "No response." if cell in scored.unanswered else None
             yield from change(Comment, remark, auto_comment=comment)
+
+    def _penalties(self, student: str, entry: Entry) -> Iterable[Change]:
+        delay = self._lateness.delay(student, entry.timestamp, entry.extension)
         for name, row in entry.notebook_ids.items():
-            if (penalty := self._penalty(student, entry, name)) != entry.penalties[name]:
+            score = sum(mark.score or 0 for cell, mark in entry.counted.items() if cell[0] == name)
+            if (penalty := self._lateness.penalty(student, score, delay)) != entry.penalties[name]:
                 entry.penalties[name] = penalty
                 yield SubmittedNotebook, {"id": row, "late_submission_penalty": penalty}
-
-    def _penalty(self, student: str, entry: Entry, notebook: str) -> float | None:
-        """What the course's nbgrader plugin deducts, held within the notebook's score."""
-        if not (self.due and entry.timestamp):
-            return None
-        late = (entry.timestamp - self.due - (entry.extension or timedelta())).total_seconds()
-        if late <= 0:
-            return None
-        score = sum(mark.score or 0 for cell, mark in entry.marks.items() if cell[0] == notebook)
-        penalty = self._late_plugin.late_submission_penalty(student, score, late)
-        return None if penalty is None else float(min(max(penalty, 0), score))
-
-    @cached_property
-    def _late_plugin(self) -> Any:
-        default = "nbgrader.plugins.LateSubmissionPlugin"
-        plugin = self._config.AssignLatePenalties.get("plugin_class", default)
-        return (import_item(plugin) if isinstance(plugin, str) else plugin)(config=self._config)

@@ -24,6 +24,8 @@ FORGIVEN = (
     "This was scored with our versions of the earlier exercises standing in for yours, "
     "so that a fault there costs points only once."
 )
+DROPPED = "It does not count in this course."
+_FOLDER = "the submitted lib/"
 
 
 @dataclass
@@ -33,18 +35,19 @@ class Grader:
     declaration: str
     keys: dict[str, bytes]
     references: Sources
+    points: dict[str, float]
     _opened: dict[str, Key] = field(default_factory=dict, repr=False)
     _stand_ins: dict[str, StandIns] = field(default_factory=dict, repr=False)
     _unfair: str | None = None
 
     @classmethod
     def of(cls, course: Course, name: str) -> "Grader":
-        materials = course.materials(name)
-        return cls(materials.chapter(name).source, hidden_keys(course, name), materials.references)
+        chapter, references = course.chapter(name), course.materials(name).references
+        return cls(chapter.source, hidden_keys(course, name), references, chapter.cell_points)
 
     @cached_property
     def chapter(self) -> Chapter:
-        return load_chapter(self.declaration)
+        return load_chapter(self.declaration).worth(self.points)
 
     def grade(self, code: Code, launch: Launch) -> list[Result]:
         """Each exercise's verdict. One process runs at a time."""
@@ -67,11 +70,13 @@ class Grader:
             )
 
     def attempt(self, name: str, code: Code, worker: Worker) -> Result:
+        exercise = self.chapter.exercise(name)
+        if not exercise.points:  # not run, as it may have been dropped for a faulty check
+            return Result(exercise.id, "not started", 0.0, 0, 0, 0, _FOLDER, "", notes=[DROPPED])
         if name not in self._opened:
             self._opened[name] = replace(Key.from_bytes(self.keys[name]), hidden=True)
-        exercise = self.chapter.exercise(name)
         result = check_exercise(self.chapter, exercise, self._opened[name], code, worker.run)
-        return replace(result, folder="the submitted lib/")
+        return replace(result, folder=_FOLDER)
 
     def forgive(self, name: str, code: Code, first: Result, launch: Launch) -> Result:
         """The better of a failure and a second attempt with the earlier references."""

@@ -9,23 +9,22 @@ from .course import Course
 
 
 def hidden_keys(course: Course, name: str) -> dict[str, bytes]:
-    """Each exercise's key: the stored one, or else a new one."""
+    """The key of each exercise that counts: the stored one, or else a new one."""
     materials, stored = course.materials(name), files.read_all(_folder(course, name))
     return {
         exercise.name: stored.get(exercise.name)
         or make_key(materials, exercise, course.secret).to_bytes()
-        for exercise in materials.chapter(name).exercises
+        for exercise in course.chapter(name).counted.exercises
     }
 
 
-def store_hidden_keys(course: Course, name: str) -> None:
+def store_hidden_keys(course: Course, name: str, keys: dict[str, bytes]) -> None:
     """Store the keys of today's checks and secret, and drop any others. Hold the course's lock."""
     folder = _folder(course, name)
-    keys = hidden_keys(course, name)
     files.write_all(
         folder, {key: data for key, data in keys.items() if not (folder / key).exists()}
     )
-    for outdated in set(folder.parent.iterdir()) - {folder}:
+    for outdated in set(folder.parent.glob("*")) - {folder}:
         shutil.rmtree(outdated, ignore_errors=True)
 
 

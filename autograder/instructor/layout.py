@@ -1,10 +1,13 @@
 """A course as nbgrader sees it, through the course's own `nbgrader_config.py`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import OperationalError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from .. import files
@@ -61,6 +64,21 @@ class Layout:
 
     def gradebook(self) -> Gradebook:
         return Gradebook(self.directory.db_url, self.directory.course_id)
+
+    @contextmanager
+    def writing(self) -> Iterator[Gradebook]:
+        """The gradebook, while other commands wait, once the course file is seen to be sound."""
+        try:
+            with self.course.lock(), self.gradebook() as gradebook:
+                names = [assignment.name for assignment in gradebook.assignments]
+                names += [path.name for path in self.folder("source", ".").glob("*")]
+                self.course.settings.require_known([*names, *installed().chapter_ids()])
+                yield gradebook
+        except OperationalError as error:
+            raise UsageError(
+                f"The gradebook cannot be written: {error.orig}. It is unharmed; put that right "
+                "and try again."
+            ) from None
 
 
 def _config_files(course: Course) -> list[Path]:

@@ -17,7 +17,7 @@ from ..answers import MAX_NOTEBOOK_MB
 from ..errors import CannotGrade
 from ..files import Files
 from .assignment import Assignment, Submission
-from .feedback import feedback_page
+from .feedback.page import feedback_page
 from .gradebook import Entry
 from .jobs import Done, Plan
 from .layout import Layout

@@ -1,11 +1,12 @@
 """Release a chapter: keep a private copy of it, then write what students get."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
-from nbgrader.api import MissingEntry
+from nbgrader.api import Grade, MissingEntry
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
@@ -18,9 +19,12 @@ from ..handout import STATE, Release, recorded_files, starter_files
 from ..materials import Materials, installed
 from ..sources import Sources
 from ..stubs import exercise_ids, named_by
+from . import course_file
 from .course import Course
-from .hidden_keys import store_hidden_keys
+from .hidden_keys import hidden_keys, store_hidden_keys
+from .lateness import Lateness
 from .layout import Layout
+from .source_notebook import shape_notebook
 
 
 def is_outdated(course: Course, name: str) -> bool:
@@ -31,10 +35,11 @@ def is_outdated(course: Course, name: str) -> bool:
 
 
 def release(
-    course: Course, layout: Layout, name: str, given: Sequence[str] | None, update: bool
-) -> Path:
-    """Write `source/`, `release/` and the zip, whose path is returned.
+    course: Course, layout: Layout, name: str, asked: Sequence[str] | None, update: bool
+) -> tuple[Path, list[str]]:
+    """Write `source/`, `release/` and the zip. Returns the zip, and the references given out.
 
+    Those are the course file's and `asked`, which by default is what it was last time.
     A second release changes no check, and keeps edits made in `source/`, unless `update` is set.
     """
     source = layout.folder("source", name)
@@ -45,28 +50,33 @@ def release(
         _require_same_cells(layout, name)
         _take_installed(course, source, name)
 
-    materials = course.materials(name)
-    chapter = materials.chapter(name)
-    if given is None:
-        given = Release(source / STATE / name).manifest.get("given", [])
+    materials, chapter = course.materials(name), course.chapter(name)
     references = installed().references | materials.references
-    recorded = recorded_files(materials, chapter, course.checks_version(name), references, given)
+    if asked is None:
+        manifest = Release(source / STATE / name).manifest
+        asked = manifest.get("asked", manifest.get("given", []))
+    given = resolve_given([*asked, *course.settings.terms(name).give], references)
+    version = course.checks_version(name)
+    recorded = recorded_files(materials, chapter, references, given, checks=version, asked=asked)
     shutil.rmtree(source / STATE, ignore_errors=True)
     starters = starter_files(materials, chapter)
     missing = {path: text for path, text in starters.items() if not (source / path).exists()}
     files.write_all(source, missing | recorded)
+    shape_notebook(source / f"{name}.ipynb", chapter)
     files.write(course.mark_scheme(name), _mark_scheme(materials, chapter))
+    course_file.add_section(course.root, materials.chapter(name))
 
-    store_hidden_keys(course, name)
+    store_hidden_keys(course, name, hidden_keys(course, name))
 
-    _generate_assignment(layout, name)
+    with _reviewing_changed_points(layout, name):
+        _generate_assignment(layout, name)
     folder = layout.folder("release", name)
     files.write_zip(folder.with_suffix(".zip"), files.read_all(folder))
-    return folder.with_suffix(".zip")
+    return folder.with_suffix(".zip"), given
 
 
 def resolve_given(names: Sequence[str], references: Sources) -> list[str]:
-    """The exercises that `--give` names. Nothing is given out that it does not name."""
+    """The exercises that `names` stand for. Nothing is given out that they do not name."""
     known = exercise_ids(references)
     given: list[str] = []
     for name in names:
@@ -77,7 +87,7 @@ def resolve_given(names: Sequence[str], references: Sources) -> list[str]:
         given += matching
     for exercise in given:
         for needed in sorted(exercises_called(references, exercise) - set(given)):
-            raise UsageError(f"The reference of {exercise} calls {needed}. Add `--give {needed}`.")
+            raise UsageError(f"The reference of {exercise} calls {needed}. Give that out too.")
     return list(dict.fromkeys(given))
 
 
@@ -110,6 +120,23 @@ def _require_same_cells(layout: Layout, name: str) -> None:
             )
 
 
+@contextmanager
+def _reviewing_changed_points(layout: Layout, name: str) -> Iterator[None]:
+    """A mark that was given out of other points is kept, and needs another look."""
+    with layout.gradebook() as gradebook:
+        known = name in [assignment.name for assignment in gradebook.assignments]
+        notebooks = gradebook.find_assignment(name).notebooks if known else []
+        before = {cell.id: cell.max_score for each in notebooks for cell in each.grade_cells}
+    yield
+    with layout.gradebook() as gradebook:
+        Lateness(layout.course, gradebook, name, layout.config)
+        cells = gradebook.find_notebook(name, name).grade_cells
+        changed = [cell.id for cell in cells if cell.max_score != before.get(cell.id)]
+        marked = Grade.cell_id.in_(changed) & Grade.manual_score.is_not(None)
+        gradebook.db.query(Grade).filter(marked).update({"needs_manual_grade": True})
+        gradebook.db.commit()
+
+
 def _generate_assignment(layout: Layout, name: str) -> None:
     directory = CourseDirectory(config=layout.config, assignment_id=name)
     try:
@@ -127,5 +154,6 @@ def _mark_scheme(materials: Materials, chapter: Chapter) -> str:
         f"## Question {chapter.number}.{number} (`{question.cell}`, out of {question.points:g})\n\n"
         f"{question.text.strip()}\n\n### Model answer and marks\n\n{answers[question.name]}\n"
         for number, question in enumerate(chapter.questions, 1)
+        if question.points
     ]
     return "\n".join([f"# Mark scheme: {chapter.title}\n", *sections])

@@ -7,14 +7,17 @@ from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
+from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde
-from nbgrader.preprocessors import Execute, NbGraderPreprocessor
+from nbgrader.preprocessors import AssignLatePenalties, Execute, NbGraderPreprocessor
 from nbgrader.utils import setenv
 from traitlets.config import Config
 
 from ..declare import Chapter
 from ..student.notebook import GRADING_COURSE, GRADING_SUBMISSION
 from .course import Course
+from .gradebook import Scores, dropped_cells, require_chapter
+from .lateness import Lateness
 from .layout import Layout
 from .marking_notebook import added_code_cells, marking_notebook
 from .submitted import read_code, read_written
@@ -39,7 +42,8 @@ def configure_autograde(config: Config, course: Course) -> None:
     others = [step for step in current("sanitize_preprocessors") if step is not RebuildNotebook]
     autograde.sanitize_preprocessors = [RebuildNotebook, *others]
     autograde.autograde_preprocessors = [
-        ExecuteChecks if step is Execute else step for step in current("autograde_preprocessors")
+        {Execute: ExecuteChecks, AssignLatePenalties: ApplyLatePolicy}.get(step, step)
+        for step in current("autograde_preprocessors")
     ]
 
 
@@ -52,7 +56,7 @@ def _ours(step: NbGraderPreprocessor, resources: Resources) -> tuple[Layout, Cha
     layout = Layout(course, step.config)
     return (
         layout,
-        course.materials(chapter).chapter(chapter),
+        course.chapter(chapter),
         layout.folder("submitted", chapter, student),
     )
 
@@ -71,6 +75,8 @@ class RebuildNotebook(NbGraderPreprocessor):
         if not (ours := _ours(self, resources)):
             return nb, resources
         layout, chapter, folder = ours
+        with layout.gradebook() as gradebook:
+            require_chapter(gradebook, chapter)
         released = nbformat.read(layout.folder("release", chapter.id) / f"{chapter.id}.ipynb", 4)
         sources = read_code(folder, chapter).sources
         return marking_notebook(
@@ -108,4 +114,19 @@ class ExecuteChecks(Execute):
             for output in cell.get("outputs", []):
                 if output.output_type == "error" and output.ename == "CannotGrade":
                     raise RuntimeError(output.evalue)  # nbgrader would record our fault as 0
+        return nb, resources
+
+
+class ApplyLatePolicy(NbGraderPreprocessor):
+    """Takes the place of nbgrader's step, which knows nothing of the course file."""
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
+        course, where = Course(Path(self.config.CourseDirectory.root)), resources["nbgrader"]
+        name = where["assignment"]
+        dropped = dropped_cells(course.chapter(name)) if name in course.released() else []
+        with Gradebook(where["db_url"]) as gradebook:
+            scores = Scores(
+                gradebook, name, Lateness(course, gradebook, name, self.config), dropped
+            )
+            scores.update_penalties(scores.entries([where["student"]]))
         return nb, resources

@@ -16,7 +16,7 @@ import epipole
 from .. import files
 from ..files import Files
 
-INSTRUCTOR_TOOLS = {"nbgrader", "py-landlock", "pyseccomp", "sqlalchemy", "wheel"}
+INSTRUCTOR_TOOLS = {"copydetect", "nbgrader", "py-landlock", "pyseccomp", "sqlalchemy", "wheel"}
 # Declarations reach students with each release, so that the wheel need not change with them.
 _LEFT_OUT = ("autograder/instructor/", "autograder/authoring/", "autograder/exercises/")
 

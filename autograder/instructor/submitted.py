@@ -36,22 +36,24 @@ def read_code(folder: Path, chapter: Chapter) -> Code:
         sources = {} if lib.is_symlink() else read_sources(lib)
     except OSError as error:
         raise CannotGrade(f"lib/ cannot be read: {error.strerror}.") from None
-    if missing := [f"lib/{module}.py" for module in chapter.modules if module not in sources]:
+    if missing := [
+        f"lib/{module}.py" for module in chapter.counted.modules if module not in sources
+    ]:
         raise CannotGrade(f"The submission has no {' or '.join(missing)}.")
     return Code(sources, str(lib))
 
 
-def read_written(folder: Path, chapter: Chapter) -> Written:
-    if not chapter.questions:
-        return Written()
+def read_written(folder: Path, chapter: Chapter, has_other_answers: bool = False) -> Written:
+    """A notebook in which nothing counts may be missing."""
     notebook, others = folder / f"{chapter.id}.ipynb", list(folder.glob("*.ipynb"))
     try:
         answers = read_answers(others[0] if len(others) == 1 else notebook)
     except (CannotGrade, OSError) as error:
-        return Written(problems=[f"The written answers were not read: {error}"])
+        is_needed = has_other_answers or bool(chapter.counted.questions)
+        return Written(problems=[f"The written answers were not read: {error}"] * is_needed)
     problems = [
         f"The notebook has lost the answer cell of question {chapter.number}.{number}."
         for number, question in enumerate(chapter.questions, 1)
-        if question.cell not in answers
+        if question.points and question.cell not in answers
     ]
     return Written(answers, problems)

@@ -52,8 +52,8 @@ class Expected:
         released = [p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file()]
         if not is_chapter:
             return cls(name, notebooks, [], released, list(notebooks))
-        chapter = layout.course.materials(name).chapter(name)
-        required = [f"lib/{module}.py" for module in chapter.modules]
+        chapter = layout.course.chapter(name)
+        required = [f"lib/{module}.py" for module in chapter.counted.modules]
         required += notebooks if chapter.questions else []
         return cls(name, notebooks, chapter.modules, released, required)
 

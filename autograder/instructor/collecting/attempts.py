@@ -18,8 +18,8 @@ from ...errors import CannotGrade
 from ...files import Files
 from ...stored import dump_record, read_record
 from ..receipts import RECEIPTS, TIMESTAMP, read_receipts
+from ..times import in_utc
 from .report import Report
-from .times import in_utc
 
 _RECORD = "attempts.json"
 

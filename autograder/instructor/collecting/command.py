@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from zoneinfo import ZoneInfo
 
-from sqlalchemy.exc import OperationalError
-
 from ... import files
 from ...checking.text_report import printable
 from ...errors import UsageError
 from ...files import Files
 from ..course import Course
+from ..lateness import Lateness
 from ..layout import Layout
+from ..times import in_utc, is_ambiguous, zone_named
 from .archives import Found, Member, Refused, Unpacker, as_tree, open_download
 from .arranging import Arranged, Expected, arrange
 from .attempts import Attempt, History, earlier_senders
@@ -21,18 +21,17 @@ from .people import Person, as_id
 from .platforms import Upload, recognise
 from .report import Report, listed
 from .roster import read_roster
-from .times import in_utc, is_ambiguous, zone_named
 
 
 def collect(
     course: Course, name: str, archive: Path, roster: Path | None, timezone: str | None
 ) -> int:
-    zone = zone_named(timezone) if timezone else None
+    zone = zone_named(timezone) if timezone else course.settings.timezone
     enrolled = read_roster(roster) if roster else []
     layout, report = Layout(course), Report()
     if course.root.resolve().is_relative_to(archive.resolve()):
         raise UsageError(f"{archive} holds the course itself. Give the download's own folder.")
-    with open_download(archive) as members, course.lock(), layout.gradebook() as gradebook:
+    with open_download(archive) as members, layout.writing() as gradebook:
         expected = Expected.of(layout, gradebook, name)
         download = recognise(members, name)
         if not download.uploads:
@@ -43,16 +42,13 @@ def collect(
         sent: dict[Person, list[Upload]] = defaultdict(list)
         for upload in download.uploads:
             sent[upload.sender].append(upload)
-        is_due = gradebook.find_assignment(name).duedate is not None
+        is_due = Lateness(course, gradebook, name, layout.config).due is not None
         collector = _Collector(layout, expected, download.platform, zone, is_due, report)
 
         register = Register(gradebook, layout.students(name), download.platform, report)
         register.enrol(enrolled)
         students = register.identify([*sent], earlier_senders(collector.kept, download.platform))
-        try:
-            register.save()
-        except OperationalError as error:
-            raise UsageError(f"The gradebook cannot be written: {error.orig}.") from None
+        register.save()
 
         changed = sum(collector.take(students[each], sent[each]) for each in students)
         for sender in sent.keys() - students.keys():

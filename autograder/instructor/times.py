@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
-from ...errors import UsageError
+from ..errors import UsageError
 
 
 def zone_named(name: str) -> ZoneInfo:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from nbformat import NotebookNode
 
-from ..checking.html_report import templates
-from ..checking.results import Result, total
-from ..checking.verdict import exception_label
-from ..declare import Chapter
-from .assignment import Submission
-from .gradebook import Entry
-from .notebooks.running import STOPPED
+from ...checking.html_report import templates
+from ...checking.results import Result, total
+from ...checking.verdict import exception_label
+from ...declare import Chapter
+from ..assignment import Submission
+from ..gradebook import Entry
+from ..notebooks.running import STOPPED
 
 
 def feedback_page(
