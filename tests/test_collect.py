@@ -3,17 +3,28 @@
 import io
 import json
 import shutil
-import stat
 import sys
 import tempfile
-import zipfile
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from datetime import datetime
 from pathlib import Path
 
+import lms
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lms import (
+    blackboard,
+    brightspace,
+    canvas,
+    gradescope,
+    link,
+    merged,
+    moodle,
+    plain,
+    within,
+    zipped,
+)
 from nbgrader.auth import Authenticator
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseAssignment, ExchangeSubmit
@@ -24,7 +35,9 @@ from traitlets.config import Config
 from autograder import files
 from autograder.cli import main
 from autograder.instructor.collecting.archives import Member, Refused, Unpacker
+from autograder.instructor.collecting.attempts import History
 from autograder.instructor.collecting.roster import read_roster
+from autograder.instructor.collecting.unsettled import unsettled
 from autograder.instructor.course import Course
 from autograder.instructor.layout import Layout
 from autograder.instructor.release import release
@@ -33,70 +46,9 @@ from autograder.stubs import without_markers
 CODE = without_markers(REFERENCES["images"]).encode()
 NOTEBOOK = b'{"cells": [], "grade_id": "squares"}'
 WORK = {"problem1.ipynb": NOTEBOOK, "helper.py": b"x = 1"}
-NAMES = {1: "Student One", 2: "Студент Два", 3: "学生 三"}
-ROSTER = "id,name,email\n" + "".join(
-    f"student-0{n},{name},student-0{n}@example.edu\n" for n, name in NAMES.items()
-)
+NAMES = {n: lms.name(n) for n in (1, 2, 3)}
+ROSTER = lms.roster(NAMES)
 ZONE = ("--timezone", "America/New_York")
-
-
-def zipped(content):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in content.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
-
-
-def link(name):
-    info = zipfile.ZipInfo(name)
-    info.external_attr = (stat.S_IFLNK | 0o777) << 16
-    return info
-
-
-def within(folder, content):
-    return {f"{folder}{name}": data for name, data in content.items()}
-
-
-def canvas(n, content, day=1, late=""):
-    name = "".join(reversed(NAMES[n].lower().split()))
-    return within(f"{name}{late}_510{n}_90{day:02}_", content)
-
-
-def moodle(n, content, day=1, end="_/"):
-    return within(f"{NAMES[n]}_510{n}_assignsubmission_file{end}", content)
-
-
-def blackboard(n, content, day=1):
-    head = f"Week_1_student-0{n}_attempt_2026-03-{day:02}-21-05-00"
-    receipt = f"Name: {NAMES[n]} (student-0{n})\nAssignment: Week_1\n"
-    return within(f"{head}_", content) | {f"{head}.txt": receipt.encode()}
-
-
-def brightspace(n, content, day=1):
-    folder = f"510{n}-77 - {NAMES[n]} - Mar {day}, 2026 905 PM/"
-    return within(folder, content) | {"index.html": b""}
-
-
-def gradescope(n, content, day=1):
-    entry = (
-        f"submission_{n}:\n  :submitters:\n  - :name: {NAMES[n]}\n    :sid: '510{n}'\n"
-        f"    :email: student-0{n}@example.edu\n  :created_at: 2026-03-{day:02} 21:05:00 -0500\n"
-    )
-    content = within(f"submission_{n}/", content) | {"submission_metadata.yml": entry.encode()}
-    return within("assignment_7_export/", content)
-
-
-def plain(n, content, day=1):
-    return within(f"student-0{n}/", content)
-
-
-def merged(*parts):
-    whole = {}
-    for part in parts:
-        for name, data in part.items():
-            whole[name] = whole.get(name, b"") + data
-    return whole
 
 
 def collect(course, download, *options, name="ps1", roster=ROSTER, status=0):
@@ -297,7 +249,10 @@ def test_namesakes_are_never_guessed(ordinary):
     assert "could be any of student-01, student-09" in printed
     assert "notes.txt: nothing says whose" in printed
     assert not (ordinary / "submitted").exists()
-    assert kept(ordinary) == {b"stray", *version(1).values(), *version(9).values()}
+    unplaced = set(files.read_all(ordinary / "private/ps1/unplaced").values())
+    assert unplaced == {b"stray", *version(1).values(), *version(9).values()}
+    senders = {"Student One (5101)", "Student One (5109)", "student-01", "student-09"}
+    assert unsettled(Course(ordinary), "ps1").keys() == {*senders, "notes.txt"}
 
     worksheet = "Identifier,Full name,Email address\n" + "".join(
         f"Participant 510{n},Student One,{email}\n"
@@ -305,6 +260,54 @@ def test_namesakes_are_never_guessed(ordinary):
     )
     collect(ordinary, moodle(1, version(1)) | twin, roster=worksheet)
     assert (submitted(ordinary, 1), submitted(ordinary, 9)) == (version(1), version(9))
+    assert list(unsettled(Course(ordinary), "ps1")) == ["notes.txt"]
+    collect(ordinary, plain(2, WORK | {"notes.txt": b"stray"}))
+    assert unsettled(Course(ordinary), "ps1") == {}
+
+
+def test_a_refusal_is_remembered_until_work_that_is_no_older_is_taken(ordinary):
+    damaged = {"a.zip": b"no zip"}
+    collect(ordinary, blackboard(1, damaged, 5), *ZONE, status=1)
+    collect(ordinary, blackboard(1, WORK, 4) | blackboard(2, WORK), *ZONE)
+    [(student, [message])] = unsettled(Course(ordinary), "ps1").items()
+    assert (student, "is refused" in message) == ("student-01", True)
+    collect(ordinary, blackboard(1, damaged, 5) | blackboard(1, WORK, 6), *ZONE, status=1)
+    assert unsettled(Course(ordinary), "ps1") == {}
+
+
+def test_moodles_worksheet_gives_the_times(ordinary):
+    set_due_date(ordinary)
+    download, worksheet = moodle(1, WORK), lms.moodle_worksheet(NAMES, days={1: 2})
+    assert "worksheet as --roster" in collect(ordinary, download)
+    assert "course.toml" in collect(ordinary, download, roster=worksheet, status=1)
+    unclear = worksheet.replace(b"Monday, 2 March 2026, 9:05 PM", b"02/03/2026 21:05")
+    assert "no time that can be read" in collect(ordinary, download, roster=unclear, status=1)
+    assert submitted(ordinary, 1) == WORK
+    files.write(ordinary / "course.toml", 'timezone = "America/New_York"')
+    collect(ordinary, download, roster=worksheet)
+    assert submitted(ordinary, 1)["timestamp.txt"] == b"2026-03-03 02:05:00.000000 UTC"
+    assert not (ordinary / "private/ps1/attempts/student-01/2").exists()
+
+
+def test_a_worksheet_of_names_alone_gives_the_same_students_each_week(ordinary):
+    for base in (5100, 6100):
+        worksheet = f"Identifier,Full name\nParticipant {base + 1},Student One\n"
+        collect(ordinary, moodle(1, WORK, base=base), roster=worksheet)
+    with gradebook(ordinary) as book:
+        assert [each.id for each in book.students] == ["student-one-5101"]
+
+
+def test_a_roster_whose_ids_lost_their_zeros_adds_nobody(ordinary):
+    collect(ordinary, {"0071/problem1.ipynb": NOTEBOOK}, roster="id\n0071\n0072\n")
+    collect(ordinary, {"0072/problem1.ipynb": NOTEBOOK}, roster="id\n71.0\n72\n")
+    with gradebook(ordinary) as book:
+        assert sorted(each.id for each in book.students) == ["0071", "0072"]
+
+
+def test_work_that_canvas_no_longer_marks_late_is_not_late(ordinary):
+    for late in ("_LATE", ""):
+        collect(ordinary, canvas(1, WORK, late=late))
+        assert History(ordinary / "private/ps1/attempts/student-01").latest.late == bool(late)
 
 
 def test_without_a_roster_students_keep_their_ids(ordinary):
@@ -366,7 +369,7 @@ def test_wrong_input_names_its_cause(ordinary, tmp_path):
     assert 'mean "ps1"' in collect(ordinary, plain(1, WORK), name="ps2", status=2)
     assert "not released" in collect(ordinary, plain(1, WORK), name="images", status=2)
     for roster, cause in [
-        (ROSTER.encode("utf-16"), "CSV UTF-8"),
+        (ROSTER.encode("cp1251", "replace"), "CSV UTF-8"),
         ("name\nStudent One\n", "no column"),
         (ROSTER + "STUDENT-01,Another,\n", "row 5 repeats"),
         (ROSTER + ",Another,\n", "row 5 has no id"),
@@ -405,7 +408,9 @@ def test_a_roster_reads_the_same_however_it_was_saved(separator, bom, case, titl
     saved = bom + title + end.join([case(header), *rows]).replace(",", separator)
     with tempfile.TemporaryDirectory() as scratch:
         files.write_all(Path(scratch), {"clean": ROSTER.encode(), "saved": saved.encode()})
-        assert read_roster(Path(scratch, "saved")) == read_roster(Path(scratch, "clean"))
+        assert (
+            read_roster(Path(scratch, "saved")).people == read_roster(Path(scratch, "clean")).people
+        )
 
 
 @settings(max_examples=12)

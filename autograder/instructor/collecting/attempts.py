@@ -46,14 +46,17 @@ class Attempt:
         return self.platform == other.platform and "" < self.order < other.order
 
 
+def senders(root: Path) -> dict[str, dict[str, str]]:
+    """For each platform, the student whom each sender was taken for."""
+    found: dict[str, dict[str, str]] = {}
+    for record in sorted(root.glob(f"*/{_RECORD}")):
+        for attempt in History(record.parent).attempts:
+            found.setdefault(attempt.platform, {})[attempt.sender] = record.parent.name
+    return found
+
+
 def earlier_senders(root: Path, platform: str) -> dict[str, str]:
-    """The student whom each sender was taken for."""
-    return {
-        attempt.sender: record.parent.name
-        for record in root.glob(f"*/{_RECORD}")
-        for attempt in History(record.parent).attempts
-        if attempt.platform == platform
-    }
+    return senders(root).get(platform, {})
 
 
 class History:
@@ -66,13 +69,13 @@ class History:
         self._placed: dict[str, object] = record.get("placed", {})
 
     def add(self, new: Attempt, upload: Files, arranged: Files) -> Attempt:
-        """The attempt as it is kept. One that was collected before gains only its time."""
+        """The attempt as it is kept. One that was collected before gains only its lateness."""
         same = (a for a in self.attempts if (a.digest, a.order) == (new.digest, new.order))
         if not (attempt := next(same, None)):
             attempt = new
             attempt.number = next(n for n in count(1) if not (self.folder / str(n)).exists())
             self.attempts.append(attempt)
-        attempt.utc = new.utc or attempt.utc
+        attempt.utc, attempt.late = new.utc or attempt.utc, new.late
         if not (folder := self.folder / str(attempt.number)).exists():
             tree = {f"upload/{name}": data for name, data in upload.items()}
             _swap_in(folder, tree | {f"arranged/{name}": data for name, data in arranged.items()})

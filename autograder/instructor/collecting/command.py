@@ -10,6 +10,7 @@ from ...checking.text_report import printable
 from ...errors import UsageError
 from ...files import Files
 from ..course import Course
+from ..course_file import NAME
 from ..lateness import Lateness
 from ..layout import Layout
 from ..times import in_utc, is_ambiguous, zone_named
@@ -18,16 +19,19 @@ from .arranging import Arranged, Expected, arrange
 from .attempts import Attempt, History, earlier_senders
 from .matching import Register
 from .people import Person, as_id
-from .platforms import Upload, recognise
+from .platforms import MOODLE, Upload, add_times, recognise
 from .report import Report, listed
 from .roster import read_roster
+from .unsettled import Docket, Matter, fingerprints
+
+_BY_HAND = "For a late penalty, write the time in its timestamp.txt."
 
 
 def collect(
     course: Course, name: str, archive: Path, roster: Path | None, timezone: str | None
 ) -> int:
     zone = zone_named(timezone) if timezone else course.settings.timezone
-    enrolled = read_roster(roster) if roster else []
+    enrolled = read_roster(roster) if roster else None
     layout, report = Layout(course), Report()
     if course.root.resolve().is_relative_to(archive.resolve()):
         raise UsageError(f"{archive} holds the course itself. Give the download's own folder.")
@@ -39,24 +43,28 @@ def collect(
                 f"{archive} holds no submissions. Give a download from Canvas, Moodle, Blackboard, "
                 "Brightspace or Gradescope, or a folder of STUDENT/ folders or STUDENT.zip files."
             )
+        add_times(download, enrolled.times if enrolled else {})
         sent: dict[Person, list[Upload]] = defaultdict(list)
         for upload in download.uploads:
             sent[upload.sender].append(upload)
         is_due = Lateness(course, gradebook, name, layout.config).due is not None
-        collector = _Collector(layout, expected, download.platform, zone, is_due, report)
+        docket = Docket(course, name)
+        collector = _Collector(layout, expected, download.platform, zone, is_due, report, docket)
 
         register = Register(gradebook, layout.students(name), download.platform, report)
-        register.enrol(enrolled)
+        register.enrol(enrolled.people if enrolled else [])
         students = register.identify([*sent], earlier_senders(collector.kept, download.platform))
         register.save()
 
         changed = sum(collector.take(students[each], sent[each]) for each in students)
-        for sender in sent.keys() - students.keys():
+        for sender, (problem, names) in register.doubts.items():
             for upload in sent[sender]:
-                collector.set_aside(sender.label, upload.members)
+                collector.hold(upload, problem, names)
         for stray in download.strays:
-            report.problem(stray.name, "nothing says whose this is.")
-            collector.set_aside(stray.name, [stray])
+            report.problem(stray.name, problem := "nothing says whose this is.")
+            contents = collector.set_aside(stray.name, [stray])
+            docket.raised.append(Matter(stray.name, problem, contents=contents))
+        docket.save()
         if absent := register.on_roster - {*layout.students(name), *students.values()}:
             report.note("Nothing collected from", listed(absent, most=len(absent)))
 
@@ -76,6 +84,7 @@ class _Collector:
     zone: ZoneInfo | None
     is_due: bool
     report: Report
+    docket: Docket
 
     @property
     def kept(self) -> Path:
@@ -85,16 +94,21 @@ class _Collector:
         """Keep a student's uploads, and say whether `submitted/` changed."""
         history = History(self.kept / student)
         had = history.latest if history.attempts else None
-        taken = {}
+        taken, refused = {}, []
         for upload in uploads:
+            self.docket.identified(student, self.platform, upload.sender.key)
             try:
                 attempt, arranged = self._keep(history, upload)
                 taken[attempt.number] = attempt, upload, replace(arranged, files={})
             except Refused as reason:
                 which = f"the upload of {upload.stamp}" if upload.stamp else "the upload"
-                self.report.problem(student, f"{which} is refused: {reason}.")
+                self.report.problem(student, problem := f"{which} is refused: {reason}.")
                 self.set_aside(student, upload.members)
-        if history.attempts and len(taken) < len(uploads):
+                refused.append((problem[0].upper() + problem[1:], self._attempt(upload)))
+        for problem, attempt in refused:
+            if not any(map(attempt.is_before, history.attempts)):
+                self.docket.raised.append(Matter(student, problem, attempt))
+        if history.attempts and refused:
             self.report.note(student, f"attempt {history.latest.number} is the one that counts.")
         if not taken:
             return False
@@ -115,11 +129,17 @@ class _Collector:
         found = unpacker.read(upload.members)
         given = {PurePosixPath(name).name for name in self.expected.released}
         arranged, raw = arrange(unpacker.unzip(found, given), self.expected), _as_sent(found)
-        serial = max((each.serial for each in found), default=0)
-        order = f"{serial:020}" if serial else upload.time.isoformat() if upload.time else ""
-        utc = in_utc(upload.time, self.zone)
-        new = Attempt(self.platform, upload.sender.key, files.digest(raw), order, utc, upload.late)
-        return history.add(new, raw, arranged.files), arranged
+        new = self._attempt(upload, files.digest(raw))
+        attempt = history.add(new, raw, arranged.files)
+        self.docket.taken(history.folder.name, attempt, fingerprints(raw) if attempt is new else ())
+        return attempt, arranged
+
+    def _attempt(self, upload: Upload, digest: str = "") -> Attempt:
+        serial = max((each.serial for each in upload.members), default=0)
+        # With its worksheet or without, Moodle's upload is the same attempt.
+        time = upload.time.isoformat() if upload.time and self.platform != MOODLE else ""
+        order, utc = f"{serial:020}" if serial else time, in_utc(upload.time, self.zone)
+        return Attempt(self.platform, upload.sender.key, digest, order, utc, upload.late)
 
     def _describe(
         self, student: str, attempt: Attempt, upload: Upload, arranged: Arranged, attempts: int
@@ -132,27 +152,43 @@ class _Collector:
             report.note(student, f"kept, but not graded: {listed(arranged.unused)}.")
         on_time = report.problem if self.is_due else report.note  # only lateness is at stake
         if upload.stamp and not upload.time:
-            report.problem(student, f'"{upload.stamp}" is no time that can be read.')
+            fix = "Download the worksheet in English, and give it as it came."
+            say, fix = (on_time, fix) if self.platform == MOODLE else (report.problem, _BY_HAND)
+            say(student, f'"{upload.stamp}" is no time that can be read. {fix}')
         elif upload.time and not attempt.utc:
-            fix = "Collect again with your platform's, such as --timezone America/New_York."
+            fix = f'Set timezone = "Europe/London" in {NAME} or give --timezone, and collect again.'
             on_time(self.platform, f"its times have no zone, so none is recorded. {fix}")
         elif is_ambiguous(upload.time, self.zone):
             on_time(student, f"the clocks changed at {upload.stamp}; {attempt.utc} is recorded.")
         elif upload.late:
-            on_time(student, "Canvas marks it late but gives no time, so no penalty applies here.")
+            on_time(student, f"Canvas marks it late but gives no time. {_BY_HAND}")
         elif self.is_due and not attempt.utc:
-            report.note("Times", f"{self.platform} gives none, so no late penalty applies here.")
+            if self.platform == MOODLE:
+                fix = "Give this assignment's grading worksheet as --roster."
+                report.note(MOODLE, f"work with no time gets no late penalty. {fix}")
+            else:
+                report.note("Times", f"{self.platform} gives none, so no late penalty applies.")
 
-    def set_aside(self, subject: str, members: list[Member]) -> None:
-        """Copy what has no place, if it is safe to read."""
+    def hold(self, upload: Upload, problem: str, candidates: set[str]) -> None:
+        """Keep an upload whose sender is in doubt, and tell of it under each name it may bear."""
+        label, attempt = upload.sender.label, self._attempt(upload)
+        contents = self.set_aside(label, upload.members)
+        self.docket.raised.append(Matter(label, problem, attempt, contents))
+        for student in sorted(candidates):
+            message = f"An upload that may be theirs is not placed: {label} {problem}"
+            self.docket.raised.append(Matter(student, message, attempt))
+
+    def set_aside(self, subject: str, members: list[Member]) -> list[str]:
+        """Copy what has no place, if it is safe to read, and give its fingerprints."""
         try:
             raw = _as_sent(Unpacker().read(members))
         except Refused as reason:
             self.report.note(subject, f"left in the download: {reason}.")
-            return
+            return []
         folder = self.kept.with_name("unplaced") / f"{as_id(subject):.40}-{files.digest(raw)[:8]}"
         files.write_all(folder, raw)
         self.report.note(subject, f"not placed; a copy is in {folder}")
+        return fingerprints(raw)
 
 
 def _as_sent(found: list[Found]) -> Files:

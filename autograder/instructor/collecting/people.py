@@ -54,6 +54,17 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
+def as_number(key: str) -> str:
+    """What is left of a key that a spreadsheet took for a number. Other keys leave nothing."""
+    is_number = re.fullmatch(r"\d+|\d{1,3}([,.' ]\d{3})+", key)
+    return re.sub(r"\D", "", key).lstrip("0") if is_number else ""
+
+
+def numbered_id(person: Person) -> str:
+    """A folder for someone of whom only a name and the platform's number are known."""
+    return as_id(f"{as_id(person.name.lower()):.40} {person.lms_id}")
+
+
 def as_id(text: str) -> str:
     """A folder's name in any script, less what file systems and nbgrader's patterns trip on."""
     shown = "".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", text))

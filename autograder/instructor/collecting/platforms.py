@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -16,7 +16,8 @@ from ...stored import SUBMISSION_RECORD
 from .archives import Member, Refused, content_of, points_outside
 from .people import Person
 
-MOODLE, PLAIN = "Moodle", "a plain folder"
+CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE = "Canvas", "Moodle", "Blackboard", "Brightspace"
+GRADESCOPE, PLAIN = "Gradescope", "a plain folder"
 _METADATA, _RECEIPT, _MAX_RECEIPT_BYTES = "submission_metadata.yml", ".receipt.txt", 2**20
 
 
@@ -49,6 +50,16 @@ def _canvas(matches: Matches) -> Described:
 
 def _moodle(matches: Matches) -> Described:
     return [Upload(_numbered(match)) for match, _ in matches]
+
+
+def add_times(download: Download, worksheet: Mapping[str, str]) -> None:
+    """Moodle's download has no times, but its worksheet has one for each participant."""
+    for upload in download.uploads if download.platform == MOODLE else ():
+        upload.stamp = worksheet.get(upload.sender.lms_id, "")
+        # Not 01/03/2026, as a spreadsheet may have saved it: nothing says which is the month.
+        day = r"\d{4}-\d\d-\d\d|(\d\d? [a-z]{3,}|[a-z]{3,} \d\d?),? \d{4}"
+        is_clear = re.search(rf"({day})\D+\d\d?:\d\d", upload.stamp, re.IGNORECASE)
+        upload.time = _time(upload.stamp) if is_clear else None
 
 
 def _numbered(match: re.Match[str]) -> Person:
@@ -93,16 +104,16 @@ def _time(text: str) -> datetime | None:
 
 _NAMING: dict[str, tuple[str, Callable[[Matches], Described]]] = {
     MOODLE: (r"(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_[a-z]+(_?/|_)(?P<file>.+)", _moodle),
-    "Blackboard": (
+    BLACKBOARD: (
         r"(?P<head>[^/]+?)_attempt_(?P<stamp>\d{4}(-\d\d){5})(\.txt|_(?P<file>.+))",
         _blackboard,
     ),
-    "Brightspace": (
+    BRIGHTSPACE: (
         r"(?P<id>\d+)-\d+ - (?P<name>[^/]*?) - (?P<stamp>(?P<day>[^/-]+ \d{4}),? "
         r"(?P<h>\d\d?)[:_]?(?P<m>\d\d)\s?(?P<half>[AP]M)?( \(\d+\))?)(/| - )(?P<file>.+)",
         _brightspace,
     ),
-    "Canvas": (
+    CANVAS: (
         r"(?P<name>[^/]*?)_?((?<![^_])(?P<late>LATE|late)_)?(?<![^_])"
         r"(?P<id>\d+)_(?P<serial>\d+)_(?P<file>.+)",
         _canvas,
@@ -155,7 +166,7 @@ def _by_names(members: list[Member]) -> Download | None:
             serial = int(match.groupdict().get("serial", 0))
             named = replace(member, name=match["file"] or _RECEIPT, serial=serial)
             uploads.setdefault((upload.sender.key, upload.stamp), upload).members.append(named)
-        if platform == "Brightspace":
+        if platform == BRIGHTSPACE:
             strays = [each for each in strays if each.name != "index.html"]
         return Download(platform, list(uploads.values()), strays)
     return None
@@ -185,7 +196,7 @@ def _gradescope(members: list[Member]) -> Download | None:
                 owned.add(folder)
     except (Refused, yaml.YAMLError, AttributeError, TypeError):
         raise UsageError(f"{_METADATA} is damaged. Export the submissions again.") from None
-    return Download("Gradescope", uploads, [each for each in members if _top(each) not in owned])
+    return Download(GRADESCOPE, uploads, [each for each in members if _top(each) not in owned])
 
 
 def _plain(members: list[Member], assignment: str) -> Download:

@@ -1,13 +1,12 @@
 """Read a class list: nbgrader's, a platform's gradebook, or a spreadsheet of the instructor's."""
 
-import csv
-import io
 import re
-from itertools import islice
+from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import UsageError
-from .people import Person, as_id, folded
+from .people import Person, as_id, folded, numbered_id
+from .tables import Row, Table, read_table
 
 _HEADINGS = {
     "id": ("id", "student"),
@@ -21,62 +20,89 @@ _HEADINGS = {
 }
 _FIELDS = {heading: field for field, headings in _HEADINGS.items() for heading in headings}
 _CANVAS_FIELDS = _FIELDS | {"student": "name", "id": "lms_id"}
-_KEYS = ("id", "login", "email", "number", "lms_id")  # the first that a row has names its folder
-_SEPARATORS, _MAX_TITLE_ROWS = ",;\t|", 30
+KEYS = ("id", "login", "email", "number", "lms_id")  # the first that a row has names its folder
 
 
-def read_roster(path: Path) -> list[Person]:
-    try:
-        rows, columns = _table(path.read_text(encoding="utf-8-sig"), path)
-    except (UnicodeDecodeError, csv.Error) as error:
-        cause = "is not UTF-8 text" if isinstance(error, ValueError) else f"is no table ({error})"
-        raise UsageError(f"{path} {cause}. Save it as CSV UTF-8.") from None
-    (_, header), *body = rows
-    people, owners = {}, dict[tuple[str, str], Person]()
-    for line, row in body:
-        where = f"{path}, row {line}"
-        if any(row[len(header) :]):
-            raise UsageError(f"{where} has more cells than the header. Put quotes around names.")
-        cells = {field: row[at] for field, at in columns.items() if at < len(row) and row[at]}
-        if row == header or not cells or folded(cells.get("name", "")) == "points possible":
+@dataclass
+class Roster:
+    """Attributes:
+    columns: Where each field of a person lies.
+    headings: Where each column lies, by its `plain` heading.
+    """
+
+    table: Table
+    columns: dict[str, int]
+    headings: dict[str, int]
+    rows: list[tuple[Row, Person]]
+
+    @property
+    def people(self) -> list[Person]:
+        return list({person.id: person for _, person in self.rows}.values())
+
+    @property
+    def times(self) -> dict[str, str]:
+        """When each participant of Moodle's worksheet last changed their submission."""
+        if (at := self.headings.get("lastmodifiedsubmission")) is None:
+            return {}
+        return {person.lms_id: row[at] for row, person in self.rows if row[at].strip("'-")}
+
+
+def read_roster(path: Path) -> Roster:
+    table = read_table(
+        path, lambda row: len(found) if (found := _columns(row)).keys() & KEYS else 0
+    )
+    if not table:
+        raise UsageError(f"{path} has no column headed id, username, email or student id. Add one.")
+    roster = Roster(table, _columns(table.header), _headings(table.header), [])
+    owners: dict[tuple[str, str], Person] = {}
+    for row in table.body:
+        where = table.where(row)
+        cells = {field: row[at] for field, at in roster.columns.items() if row[at]}
+        if _is_nobody(row, cells, roster):
             continue
-        if len(row) == 1 < len(header):
+        if len(row.cells) == 1 < len(table.header.cells):
             raise UsageError(f'{where} holds only "{row[0]:.40}". Complete it, or delete it.')
         person = _person(cells, where)
         for key in [("id", person.id.casefold()), ("platform id", person.lms_id)]:
             if key[1] and owners.setdefault(key, person) != person:
                 raise UsageError(f'{where} repeats the {key[0]} "{key[1]}" of another student.')
-        people[person.id] = person
-    if not people:
+        roster.rows.append((row, person))
+    if not roster.rows:
         raise UsageError(f"{path} lists no students below its header.")
-    return list(people.values())
+    return roster
 
 
-def _table(text: str, path: Path) -> tuple[list[tuple[int, list[str]]], dict[str, int]]:
-    """The numbered rows from the header on. The header is the row that names most columns."""
-    if "\0" in text:
-        raise UsageError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.")
-    headers = [
-        (_columns(row), separator, start)
-        for separator in _SEPARATORS
-        for start, row in enumerate(
-            islice(csv.reader(io.StringIO(text), delimiter=separator), _MAX_TITLE_ROWS)
-        )
-    ]
-    if not (keyed := [each for each in headers if each[0].keys() & _KEYS]):
-        raise UsageError(f"{path} has no column headed id, username, email or student id. Add one.")
-    columns, separator, start = max(keyed, key=lambda each: len(each[0]))
-    rows = list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
-    if any("\n" in cell and cell.count(separator) >= len(row) for row in rows for cell in row):
-        raise UsageError(f"{path} has a quotation mark that is never closed.")  # it took in rows
-    numbered = [(n, [" ".join(cell.split()) for cell in row]) for n, row in enumerate(rows, 1)]
-    return numbered[start:], columns
+def plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", folded(heading))
 
 
-def _columns(row: list[str]) -> dict[str, int]:
-    headings = [re.sub(r"[\W_]", "", folded(cell)) for cell in row]
-    fields = _CANVAS_FIELDS if {"student", "id"} <= set(headings) else _FIELDS
-    return {fields[each]: at for at, each in reversed(list(enumerate(headings))) if each in fields}
+def is_canvas(headings: dict[str, int]) -> bool:
+    return "id" in headings and not headings.keys().isdisjoint({"student", "sisloginid"})
+
+
+def is_points_row(row: Row, columns: dict[str, int]) -> bool:
+    """Canvas's, which lies among the students."""
+    return plain(row[columns.get("name", columns.get("last_name", 0))]) == "pointspossible"
+
+
+def _headings(row: Row) -> dict[str, int]:
+    return {plain(each): at for at, each in reversed(list(enumerate(row)))}
+
+
+def _columns(row: Row) -> dict[str, int]:
+    headings = _headings(row)
+    fields = _CANVAS_FIELDS if is_canvas(headings) else _FIELDS
+    last_first = sorted(headings, key=headings.__getitem__, reverse=True)
+    return {fields[each]: headings[each] for each in last_first if each in fields}
+
+
+def _is_nobody(row: Row, cells: dict[str, str], roster: Roster) -> bool:
+    header = roster.table.header
+    if all(text == header[roster.columns[field]] for field, text in cells.items()):
+        return True  # it is empty, or the header again
+    # Canvas's Student View leaves a user behind, whose login is a hash.
+    is_preview = is_canvas(roster.headings) and re.fullmatch("[0-9a-f]{40}", cells.get("login", ""))
+    return bool(is_preview and "number" not in cells) or is_points_row(row, roster.columns)
 
 
 def _person(cells: dict[str, str], where: str) -> Person:
@@ -84,18 +110,24 @@ def _person(cells: dict[str, str], where: str) -> Person:
     if "last_name" not in cells:
         last, _, first = name.partition(",")
         cells |= {"last_name": last.strip(), "first_name": first.strip()} if name else {}
-    keys = [key for key in _KEYS if key in cells]
-    if not keys:
+    cells |= {key: _key(cells[key], where) for key in KEYS if key in cells}
+    if not (keys := [key for key in KEYS if cells.get(key)]):
         raise UsageError(f"{where} has no id, username or email. Give it one, or delete it.")
-    for key in keys:
-        cells[key] = cells[key].removeprefix("#")  # Brightspace's
-        if re.fullmatch(r"\d+([.,]\d+)?E\+\d+|\d+[.,]0+", cells[key], re.IGNORECASE):
-            raise UsageError(f'{where}: "{cells[key]}" was saved as a number. Format ids as text.')
     if participant := re.fullmatch(r"\D+[ /]\D*(\d+)", cells.get("lms_id", "")):
         cells["lms_id"] = participant[1]  # Moodle's "Participant 123", in any language
+        if keys == ["lms_id"]:  # next week's number will differ, and only the name will tell
+            return Person(**cells, id=numbered_id(Person(**cells)))
     given = cells[keys[0]]
     if not as_id(given) or (keys[0] == "id" and as_id(given) != given):
         raise UsageError(
             f'{where}: "{given}" cannot name a folder. Use letters, digits and dashes.'
         )
     return Person(**cells | {"id": given if keys[0] == "id" else as_id(given.lower())})
+
+
+def _key(text: str, where: str) -> str:
+    """Without Brightspace's #, or what a spreadsheet adds to a number or to keep one as text."""
+    text = re.sub(r"""^[#']|^="(.*)"$""", r"\1", text)
+    if re.fullmatch(r"\d+([.,]\d+)?E\+\d+", text, re.IGNORECASE):
+        raise UsageError(f'{where}: "{text}" was saved as a number. Format ids as text.')
+    return re.sub(r"^(\d+)[.,]00?$", r"\1", text)
