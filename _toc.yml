@@ -56,6 +56,8 @@ parts:
   - caption: Teaching
     chapters:
       - file: book/instructors
+      - file: book/assignments
+      - file: book/platforms
       - file: book/grading
       - file: book/timings
       - file: book/contributing

@@ -76,6 +76,7 @@ class Exercise:
     pictures: bool = False
     preload: Sequence[str] = ()
     chapter: str = field(default="", repr=False)  # set by Chapter
+    extra: bool = field(default=False, repr=False)  # set by `extended`
 
     @property
     def id(self) -> str:
@@ -83,6 +84,8 @@ class Exercise:
 
     @property
     def module(self) -> str:
+        if self.extra:
+            return f"{self.chapter}_extra"
         return f"{self.chapter}_torch" if self.torch else self.chapter
 
 
@@ -175,3 +178,9 @@ def evaluate(source: str, name: str) -> Any:
 
 def load_chapter(source: str) -> Chapter:
     return replace(evaluate(source, "CHAPTER"), source=source)
+
+
+def extended(chapter: Chapter, source: str) -> Chapter:
+    """The chapter, then the `EXERCISES` that an instructor declares in `source`."""
+    added = [replace(exercise, extra=True) for exercise in evaluate(source, "EXERCISES")]
+    return replace(chapter, exercises=[*chapter.exercises, *added])

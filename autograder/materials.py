@@ -1,11 +1,13 @@
 """Where the course's declarations, references and notebooks lie."""
 
 import re
-from dataclasses import dataclass
+import traceback
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
-from .declare import Chapter, Mistake, evaluate, load_chapter
+from .declare import Chapter, Mistake, evaluate
 from .errors import UsageError, unknown
 from .files import Files, as_files
 from .sources import Sources, read_sources, with_imports
@@ -24,11 +26,6 @@ class Materials:
 
     root: Path
     exercises: Path
-
-    @classmethod
-    def kept_in(cls, folder: Path) -> "Materials":
-        """The materials that `copy_of` gave, written to `folder`."""
-        return cls(folder, folder / "exercises")
 
     def copy_of(self, name: str) -> Files:
         """All that it takes to release and grade one chapter."""
@@ -49,7 +46,8 @@ class Materials:
     def chapter(self, chapter: str) -> Chapter:
         if chapter not in self.chapter_ids():
             raise unknown("chapter", chapter, self.chapter_ids())
-        return load_chapter((self.exercises / f"{chapter}.py").read_text(encoding="utf-8"))
+        path = self.exercises / f"{chapter}.py"
+        return replace(read_declared(path, "CHAPTER"), source=path.read_text(encoding="utf-8-sig"))
 
     @cached_property
     def references(self) -> Sources:
@@ -63,7 +61,7 @@ class Materials:
         return self.root / "solutions" / "mistakes" / f"{chapter}.py"
 
     def mistakes(self, chapter: str, exercise: str) -> list[Mistake]:
-        declared = evaluate(self.mistakes_file(chapter).read_text(encoding="utf-8"), "MISTAKES")
+        declared = read_declared(self.mistakes_file(chapter), "MISTAKES")
         return [mistake for mistake in declared if mistake.exercise == exercise]
 
     def answers_file(self, chapter: str) -> Path:
@@ -77,6 +75,16 @@ class Materials:
 
     def notebook(self, chapter: str) -> Path:
         return self.root / "notebooks" / f"{chapter}.ipynb"
+
+
+def read_declared(path: Path, name: str) -> Any:
+    """The value that a file gives to `name`. Instructors edit these, so a fault is located."""
+    try:
+        return evaluate(path.read_text(encoding="utf-8-sig"), name)
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {each.lineno}" for each in frames if each.filename == f"<{name}>"]
+        raise UsageError(f"{path}{''.join(lines[-1:])} gives no {name}: {error!r}") from None
 
 
 @cache

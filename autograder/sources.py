@@ -32,7 +32,12 @@ def read_sources(folder: Path) -> Sources:
 
 
 def chapter_of(module: str) -> str:
-    return module.removesuffix("_torch")
+    return module.removesuffix("_torch").removesuffix("_extra")
+
+
+def modules_of(chapter: str) -> list[str]:
+    """The modules in which a chapter may have exercises."""
+    return [chapter, f"{chapter}_torch", f"{chapter}_extra"]
 
 
 @lru_cache(maxsize=64)

@@ -52,7 +52,7 @@ def test_give_hands_out_the_named_reference_and_no_other(released_course):
 
 def test_give_refuses_a_reference_that_cannot_run_alone(course):
     said = refusal("release", "pca", "--give", "images.correlation", cwd=course)
-    assert "--give images.covariance" in said
+    assert "Give out images.covariance" in said
 
 
 def test_each_course_has_its_own_secret_and_init_replaces_nothing(course, tmp_path):

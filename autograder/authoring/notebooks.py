@@ -39,7 +39,7 @@ def complete_notebook(notebook: NotebookNode, chapter: Chapter, sources: Sources
         if grading.get("solution"):
             text = "QUESTION " + grading["grade_id"].removeprefix("question-")
         if match := re.fullmatch(rf'check\("{chapter.id}\.(\w+)"\)', text):
-            cells += _exercise_cells(chapter, chapter.exercise(match[1]), sources)
+            cells += exercise_cells(chapter, chapter.exercise(match[1]), sources)
         elif match := re.fullmatch(r"QUESTION (\S+)", text):
             cells += _question_cells(chapter, {q.name: q for q in chapter.questions}[match[1]])
         elif text == SETUP:
@@ -57,7 +57,7 @@ def complete_notebook(notebook: NotebookNode, chapter: Chapter, sources: Sources
     return new_notebook(cells=cells, metadata=_METADATA)
 
 
-def _exercise_cells(
+def exercise_cells(
     chapter: Chapter, exercise: Exercise, sources: Sources
 ) -> Iterator[NotebookNode]:
     number = [each.name for each in chapter.exercises].index(exercise.name) + 1

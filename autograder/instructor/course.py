@@ -2,6 +2,7 @@
 
 private/course.json            format, and the secret from which hidden cases are drawn
 private/CHAPTER/materials/     the declaration, references and mistakes, as released
+private/CHAPTER/own/           the instructor's own exercises; see `own_exercises`
 private/CHAPTER/mark-scheme.md model answers for the markers
 private/CHAPTER/keys/          the hidden cases with their expected values; see `hidden_keys`
 private/CHAPTER/results/, written/   what earlier runs did; see `ledger`
@@ -24,6 +25,7 @@ from ..errors import UsageError
 from ..materials import Materials, installed
 from ..stored import dump_record, read_record
 from . import course_file
+from .own_exercises import WithOwnExercises
 
 CONFIG = "nbgrader_config.py"
 _NEW_CONFIG = """\
@@ -94,7 +96,10 @@ class Course:
         if chapter not in self.released():
             installed().chapter(chapter)
             raise UsageError(f"{chapter} is not released here. Run `epipole release {chapter}`.")
-        return Materials.kept_in(self.private / chapter / "materials")
+        kept, own = self.private / chapter / "materials", self.private / chapter / "own"
+        if any(own.glob("*.py")):
+            return WithOwnExercises(kept, kept / "exercises", own)
+        return Materials(kept, kept / "exercises")
 
     def chapter(self, name: str) -> Chapter:
         """The released chapter, with this course's points."""
@@ -103,6 +108,7 @@ class Course:
     def checks_version(self, chapter: str) -> str:
         """Changes when anything changes that could change a verdict."""
         kept = files.read_all(self.materials(chapter).root)
+        kept |= files.read_all(self.private / chapter / "own")
         return files.digest({name: text for name, text in kept.items() if name.endswith(".py")})
 
     def grading_version(self, chapter: str) -> str:

@@ -1,5 +1,6 @@
 """`course.toml`, in which an instructor shapes each assignment. We only ever append to it."""
 
+import json
 import math
 import tomllib
 from collections.abc import Collection, Mapping
@@ -12,6 +13,7 @@ from zoneinfo import ZoneInfo
 from .. import files
 from ..declare import Chapter
 from ..errors import UsageError, unknown
+from ..sources import chapter_of
 from .times import zone_named
 
 NAME = "course.toml"
@@ -36,7 +38,7 @@ _SECTION = """
 [{chapter.id}]
 # due = "2027-02-01 23:59"
 # written_questions = false  # for a class with no markers
-# give = ["images.covariance"]  # references to give out: exercises, or whole chapters
+# give = {needs}  # references to give out: exercises, or whole chapters
 
 # With 0 points, an exercise or question does not count.
 [{chapter.id}.points]
@@ -126,12 +128,13 @@ def start(root: Path) -> None:
         files.write(root / NAME, _HEAD)
 
 
-def add_section(root: Path, chapter: Chapter) -> None:
+def add_section(root: Path, chapter: Chapter, modules: Collection[str]) -> None:
     """Append all that can be set for the chapter, as comments, unless it has a section."""
     start(root)
     if chapter.id not in _parse(root / NAME):
         points = "\n".join(f"# {cell} = {worth:g}" for cell, worth in chapter.cell_points.items())
-        section = _SECTION.format(chapter=chapter, points=points)
+        needs = json.dumps(sorted(set(map(chapter_of, modules)) - {chapter.id}))
+        section = _SECTION.format(chapter=chapter, points=points, needs=needs)
         files.write(root / NAME, (root / NAME).read_bytes() + section.encode())
 
 

@@ -4,7 +4,8 @@ import json
 import sys
 from collections.abc import Iterable
 
-from nbgrader.api import Gradebook
+from nbgrader.api import Gradebook, Student
+from sqlalchemy import select
 from tqdm import tqdm
 
 from ..checking.results import Status
@@ -49,12 +50,15 @@ def grade(
         grader = ClassGrader(layout, gradebook, assignment, confined)
         graded = grader.run(students, open_pool, force)
         summaries = sorted(_with_progress(graded, len(students)), key=lambda each: each.student)
+        strangers = grader.lateness.unknown_students(set(gradebook.db.scalars(select(Student.id))))
     if as_json:
         print(json.dumps([_row(each, grader.tests) for each in summaries], indent=2))
     else:
         _print_table(summaries, grader.tests)
         _print_next_steps(layout, name)
-    return int(any(summary.problems for summary in summaries))
+    for problem in strangers:
+        print(f"Needs attention: {problem}", file=sys.stderr)
+    return int(bool(strangers) or any(summary.problems for summary in summaries))
 
 
 def open_assignment(layout: Layout, gradebook: Gradebook, name: str) -> Assignment:
@@ -105,3 +109,6 @@ def _print_next_steps(layout: Layout, name: str) -> None:
     print(f"Marking:   run `jupyter lab` in {course.root}, then Nbgrader > Formgrader.")
     if name in course.released():
         print(f"           The mark scheme is {course.mark_scheme(name)}")
+    print(
+        f"Next:      `epipole feedback {name}`, `epipole export {name}`, `epipole report {name}`."
+    )

@@ -1,5 +1,6 @@
 """Due dates, extensions and penalties: the course file's, and nbgrader's where it has none."""
 
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
@@ -34,6 +35,14 @@ class Lateness:
     def has_penalties(self) -> bool:
         nbgraders = self._config.LateSubmissionPlugin or self._config.AssignLatePenalties
         return bool(self.due and (self._terms.late or nbgraders))
+
+    def unknown_students(self, students: Collection[str]) -> list[str]:
+        """A misspelt id would leave its owner with a penalty."""
+        return [
+            f'{NAME} gives an extension to "{each}", which is no student\'s id.'
+            for each in self._terms.extensions
+            if each not in students
+        ]
 
     def delay(self, student: str, time: datetime | None, granted: timedelta | None) -> timedelta:
         """How late the work is. `granted` is an extension from nbgrader; the longer one counts."""

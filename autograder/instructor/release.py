@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
 from nbgrader.api import Grade, MissingEntry
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
@@ -24,7 +25,8 @@ from .course import Course
 from .hidden_keys import hidden_keys, store_hidden_keys
 from .lateness import Lateness
 from .layout import Layout
-from .source_notebook import shape_notebook
+from .own_exercises import WithOwnExercises
+from .source_notebook import shaped_notebook
 
 
 def is_outdated(course: Course, name: str) -> bool:
@@ -47,10 +49,16 @@ def release(
     if first and source.exists():
         raise UsageError(f"{source} is another assignment of that name. Rename it first.")
     if first or (update and is_outdated(course, name)):
-        _require_same_cells(layout, name)
+        if not first:
+            chapter, references = course.chapter(name), course.materials(name).references
+            latest = shaped_notebook(installed().notebook(name), chapter, references)
+            advice = "Release it without --update, or in a new course folder."
+            _require_same_cells(layout, name, latest, advice)
         _take_installed(course, source, name)
 
     materials, chapter = course.materials(name), course.chapter(name)
+    if isinstance(materials, WithOwnExercises):
+        materials.require_sound(chapter)
     references = installed().references | materials.references
     if asked is None:
         manifest = Release(source / STATE / name).manifest
@@ -58,13 +66,19 @@ def release(
     given = resolve_given([*asked, *course.settings.terms(name).give], references)
     version = course.checks_version(name)
     recorded = recorded_files(materials, chapter, references, given, checks=version, asked=asked)
+    starters, path = starter_files(materials, chapter), source / f"{name}.ipynb"
+    notebook = shaped_notebook(
+        path if path.exists() else materials.notebook(name), chapter, references
+    )
+    advice = f"Undo that in source/ or own/. To drop one, give it 0 points in {course_file.NAME}."
+    _require_same_cells(layout, name, notebook, advice)
+
     shutil.rmtree(source / STATE, ignore_errors=True)
-    starters = starter_files(materials, chapter)
-    missing = {path: text for path, text in starters.items() if not (source / path).exists()}
-    files.write_all(source, missing | recorded)
-    shape_notebook(source / f"{name}.ipynb", chapter)
+    (source / "lib" / f"{name}_extra.py").unlink(missing_ok=True)
+    missing = {each: text for each, text in starters.items() if not (source / each).exists()}
+    files.write_all(source, missing | recorded | {path.name: nbformat.writes(notebook).encode()})
     files.write(course.mark_scheme(name), _mark_scheme(materials, chapter))
-    course_file.add_section(course.root, materials.chapter(name))
+    course_file.add_section(course.root, materials.chapter(name), materials.references)
 
     store_hidden_keys(course, name, hidden_keys(course, name))
 
@@ -87,7 +101,7 @@ def resolve_given(names: Sequence[str], references: Sources) -> list[str]:
         given += matching
     for exercise in given:
         for needed in sorted(exercises_called(references, exercise) - set(given)):
-            raise UsageError(f"The reference of {exercise} calls {needed}. Give that out too.")
+            raise UsageError(f"The reference of {exercise} calls {needed}. Give out {needed} too.")
     return list(dict.fromkeys(given))
 
 
@@ -104,19 +118,19 @@ def _take_installed(course: Course, source: Path, name: str) -> None:
     (private / "incoming").rename(private / "materials")
 
 
-def _require_same_cells(layout: Layout, name: str) -> None:
+def _require_same_cells(layout: Layout, name: str, new: NotebookNode, advice: str) -> None:
     """nbgrader refuses to add or remove cells once there are marks: find that out first."""
-    cells = nbformat.read(installed().notebook(name), 4).cells
-    names = {cell.metadata.nbgrader.grade_id for cell in cells if "nbgrader" in cell.metadata}
+    names = {cell.metadata.get("nbgrader", {}).get("grade_id") for cell in new.cells} - {None}
     with layout.gradebook() as gradebook:
         try:
             notebook = gradebook.find_notebook(name, name)
         except MissingEntry:
             return
-        if notebook.submissions and names != {cell.name for cell in notebook.source_cells}:
+        differing = names ^ {cell.name for cell in notebook.source_cells}
+        if notebook.submissions and differing:
             raise UsageError(
-                f"The installed {name} has other exercises or questions than the one that is "
-                "already graded. Release it without --update, or in a new course folder."
+                f"{name} is already graded, so it cannot gain or lose exercises or questions "
+                f"({max(differing).removeprefix('box-')}). {advice}"
             )
 
 

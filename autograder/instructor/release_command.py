@@ -4,6 +4,7 @@ from ..materials import installed
 from . import release as releasing
 from . import student_wheel
 from .course import Course
+from .gradescope.bundle import release_for_gradescope
 from .layout import Layout
 
 
@@ -26,6 +27,7 @@ def release(
         if given:
             print(f"  It gives out the references of {', '.join(given)}.")
         if releasing.is_outdated(course, name):
-            print("  It keeps the version first released. `--update` takes the installed one.")
+            print("  It keeps its own version, which is not the installed one: see `--update`.")
+        release_for_gradescope(layout, name, gradescope)
     print(f"Students install {student_wheel.build(archive.parent)}")
     return 0

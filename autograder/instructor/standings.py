@@ -62,6 +62,7 @@ class Standings:
     Attributes:
         chapter: With this course's points; None for an ordinary nbgrader assignment.
         exercise_points: That part of `points` which needs no marker.
+        unplaced: What needs attention, and belongs to no student.
     """
 
     layout: Layout
@@ -70,6 +71,7 @@ class Standings:
     points: float
     exercise_points: float
     students: list[Standing]
+    unplaced: list[str] = field(default_factory=list)
 
 
 def standings(course: Course, name: str) -> Standings:
@@ -97,6 +99,7 @@ def standings(course: Course, name: str) -> Standings:
             gradebook.find_assignment(name).max_score,
             sum(grader.tests.values()),
             [found[student] for student in sorted(found)],
+            grader.lateness.unknown_students(found),
         )
 
 

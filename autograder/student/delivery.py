@@ -4,6 +4,7 @@ import re
 import shutil
 import zipfile
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -12,6 +13,7 @@ from ..errors import UsageError
 from ..files import Files
 from ..handout import MANIFEST, STATE, starter_files
 from ..materials import installed
+from ..sources import modules_of
 from ..stored import load_record
 from .workspace import Workspace
 
@@ -34,7 +36,7 @@ def start(workspace: Workspace) -> Delivery:
     for chapter in materials.chapters():
         if chapter.id not in workspace.releases():
             offered |= starter_files(materials, chapter)
-    return _deliver(workspace, offered, keep=_released_modules(workspace))
+    return _deliver(workspace, offered, keep=_module_files(workspace.releases()))
 
 
 def add(workspace: Workspace, archive: Path) -> tuple[str, Delivery]:
@@ -42,15 +44,15 @@ def add(workspace: Workspace, archive: Path) -> tuple[str, Delivery]:
     prefix = f"{STATE}/{chapter}/"
     recorded = {name: offered.pop(name) for name in list(offered) if name.startswith(prefix)}
     # Stubs of other chapters come along only so that imports work.
-    own = {f"lib/{chapter}.py", f"lib/{chapter}_torch.py"}
-    delivery = _deliver(workspace, offered, keep=_released_modules(workspace) - own)
+    others = _module_files(workspace.releases().keys() - {chapter})
+    delivery = _deliver(workspace, offered, keep=others)
     shutil.rmtree(workspace.root / prefix, ignore_errors=True)
     files.write_all(workspace.root, recorded)
     return chapter, delivery
 
 
-def _released_modules(workspace: Workspace) -> set[str]:
-    return {f"lib/{chapter}{end}.py" for chapter in workspace.releases() for end in ("", "_torch")}
+def _module_files(chapters: Iterable[str]) -> set[str]:
+    return {f"lib/{module}.py" for chapter in chapters for module in modules_of(chapter)}
 
 
 def _deliver(workspace: Workspace, offered: Files, keep: set[str]) -> Delivery:
