@@ -26,7 +26,7 @@ def pack(workspace: Workspace, chapter: Chapter) -> Path:
 
 def written_gaps(workspace: Workspace, chapter: Chapter) -> list[str]:
     """What a marker would find missing."""
-    if not chapter.questions:
+    if not chapter.counted.questions:
         return []
     notebook = workspace.notebook(chapter.id)
     try:
@@ -36,5 +36,5 @@ def written_gaps(workspace: Workspace, chapter: Chapter) -> list[str]:
     return [
         f"Question {chapter.number}.{number} has no answer in the saved {notebook.name}."
         for number, question in enumerate(chapter.questions, 1)
-        if not answers.get(question.cell, Answer()).text
+        if question.points and not answers.get(question.cell, Answer()).text
     ]

@@ -162,9 +162,11 @@ def _installed_key(chapter: str, name: str) -> Key:
 
 def select(chapters: Sequence[Chapter], name: str | None = None) -> Selection:
     everything = [(chapter, exercise) for chapter in chapters for exercise in chapter.exercises]
+    if whole := [(c, e) for c, e in everything if name in (None, c.id, str(c.number))]:
+        return [(c, e) for c, e in whole if e.points] or whole  # a course may drop exercises
     if name is None:
-        return everything
-    if chosen := [(c, e) for c, e in everything if name in (c.id, str(c.number), e.id)]:
+        return []
+    if chosen := [(c, e) for c, e in everything if name == e.id]:
         return chosen
     if len(chosen := [(c, e) for c, e in everything if name == e.name]) == 1:
         return chosen
