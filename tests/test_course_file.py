@@ -260,7 +260,7 @@ def test_an_instructors_own_exercise_is_released_checked_and_graded(course, tmp_
 @pytest.mark.parametrize(
     ("name", "old", "new", "said"),
     [
-        ("solutions.py", "###", "#", "BEGIN SOLUTION"),
+        ("solutions.py", "SOLUTION", "ANSWER", "BEGIN SOLUTION"),
         ("solutions.py", "image.max()", "image.maks()", "AttributeError"),
         ("checks.py", '"stretch"', '"equalize"', "Rename it"),
         ("checks.py", "Exercise(", "Exercize(", "checks.py, line"),
