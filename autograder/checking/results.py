@@ -40,6 +40,8 @@ class Result:
         mistake: The hint of the known mistake that the code matches.
         folder: The folder whose code ran.
         where: The file and line at which the exercise is defined.
+        signature: Equal for equal wrong answers that match no known mistake, on hidden cases.
+            It is for the class report, and no page shows it.
     """
 
     id: str
@@ -54,6 +56,7 @@ class Result:
     mistake: str | None = None
     notes: list[str] = field(default_factory=list)
     pictures: bool = False
+    signature: str = field(default="", repr=False)
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Result":

@@ -11,7 +11,7 @@ from ..errors import CannotGrade
 from ..judges import Inputs, Mismatch
 from ..sources import Sources, definitions
 from ..stubs import unwritten_exercise
-from .diagnosis import name_mistake
+from .diagnosis import name_mistake, signature
 from .key import Key
 from .outcome import Outcome
 from .results import Failure, Result
@@ -59,11 +59,13 @@ def check_exercise(chapter: Chapter, exercise: Exercise, key: Key, code: Code, r
     if len(outcomes) < result.cases:
         if len(outcomes) > 1:
             result.notes.append("The cases after that were not run.")
-        return result
-    for hint, theirs in key.mistakes().items():
-        if hint not in key.judged:
-            key.judged[hint] = [each is None for each in _judge_all(exercise, key, theirs)]
-    result.mistake = name_mistake(exercise, outcomes, passes, key.mistakes(), key.judged)
+    else:
+        for hint, theirs in key.mistakes().items():
+            if hint not in key.judged:
+                key.judged[hint] = [each is None for each in _judge_all(exercise, key, theirs)]
+        result.mistake = name_mistake(exercise, outcomes, passes, key.mistakes(), key.judged)
+    if key.hidden and not result.mistake:
+        result.signature = signature(exercise, key, outcomes, mismatches)
     return result
 
 
