@@ -54,18 +54,26 @@ class Sandbox:
         self, hidden: Collection[Path], declaration: str = "", libraries: Sequence[str] = ()
     ) -> None:
         self._hidden = [str(path) for path in (*hidden, Path.home())]
-        self._checking = {"declaration": declaration, "preload": libraries, "processes": False}
-        self._servers: dict[str, _Server] = {}
+        self._declaration, self._libraries = declaration, libraries
+        self._servers: dict[tuple[str, ...], _Server] = {}
 
     def launch(self, session: str, preload: Sequence[str]) -> Process:
         if shutil.disk_usage(tempfile.gettempdir()).free < MAX_DISK_MB * 2**20:
             raise CannotGrade(f"{tempfile.gettempdir()} has under {MAX_DISK_MB} MB free.")
-        if session not in self._servers or self._servers[session].process.poll() is not None:
-            # Notebooks run programs; exercises have no need to.
-            own = self._checking if session == SESSION else {"preload": preload, "processes": True}
-            common = {"session": session, "hidden": self._hidden}
-            self._servers[session] = _Server(common | own)
-        return _Forked(self._servers[session])
+        kind = (session, *preload)
+        if kind not in self._servers or self._servers[kind].process.poll() is not None:
+            self._servers[kind] = _Server(self._settings(session, preload))
+        return _Forked(self._servers[kind])
+
+    def _settings(self, session: str, preload: Sequence[str]) -> dict[str, Any]:
+        checks = session == SESSION
+        return {
+            "session": session,
+            "hidden": self._hidden,
+            "preload": [*preload, *(self._libraries if checks else ())],
+            "declaration": self._declaration if checks else "",
+            "processes": not checks,  # notebooks run programs; exercises have no need to
+        }
 
     def close(self) -> None:
         while self._servers:

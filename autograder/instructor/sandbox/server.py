@@ -58,7 +58,7 @@ def main(control: socket.socket, settings: dict[str, Any]) -> None:
     with scratch_folder() as home:
         os.environ["HOME"] = home
         session = warm_session(settings["session"], settings["preload"])
-    if declaration := settings.get("declaration"):
+    if declaration := settings["declaration"]:
         session.load_chapter(declaration)
     os.dup2(os.open(os.devnull, os.O_RDWR), sys.stdin.fileno())
     _prctl(_PR_SET_CHILD_SUBREAPER, 1)  # orphans stay where they are counted
