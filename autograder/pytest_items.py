@@ -1,6 +1,7 @@
 """Exercises as pytest items: one item an exercise."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -48,6 +49,13 @@ class LibModule(pytest.File):
     def __init__(self, *, workspace: Workspace, selection: Selection, **options: Any) -> None:
         super().__init__(**options)
         self._workspace, self._selection = workspace, selection
+
+    def setup(self) -> None:
+        """Make the slow imports of the exercises that were chosen, and of no others."""
+        names = {item.name for item in self.session.items if item.parent is self}
+        chosen = [pair for pair in self._selection if pair[1].name in names]
+        with suppress(EpipoleError):  # each item reports it
+            self._workspace.warm_up(chosen, _worker(self.config), freeze=True)
 
     def collect(self) -> Iterator[ExerciseItem]:
         for pair in self._selection:

@@ -16,6 +16,7 @@ Each figure is one run, in seconds. The columns are:
 
 import argparse
 import os
+import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -100,7 +101,7 @@ class Bench:
 
     def in_notebook(self, chapter: Chapter) -> Iterator[float]:
         kernel: Any
-        with run_kernel(cwd=self.root / "work") as kernel:
+        with run_kernel(cwd=self.root / "work", stderr=subprocess.DEVNULL) as kernel:
 
             def execute(cell: str) -> None:
                 reply = kernel.execute_interactive(cell, output_hook=lambda message: None)

@@ -7,21 +7,19 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from importlib import import_module
 from typing import IO, Any, NoReturn
 
 from numpy.random import seed as seed_numpy
 
 from . import plain
+from .preloading import import_ahead
 
 
 def warm_session(module: str, preload: Sequence[str]) -> Any:
     """The module's `Session`, with slow imports made before any student's clock starts."""
     session = import_module(module).Session()
-    for name in preload:
-        with suppress(ImportError):  # the code that needs it will say so
-            import_module(name)
+    import_ahead(preload, freeze=True)
     return session
 
 

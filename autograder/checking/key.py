@@ -18,6 +18,7 @@ from ..stubs import apply_mistake
 from . import plain
 from .library import Library
 from .outcome import Outcome, guarded, run_case
+from .preloading import declared_imports, import_ahead
 
 PUBLIC = "public"  # the secret from which public cases are drawn
 
@@ -58,6 +59,7 @@ def draw_inputs(exercise: Exercise, secret: str = PUBLIC) -> list[Inputs]:
 
 
 def make_key(materials: Materials, exercise: Exercise, secret: str = PUBLIC) -> Key:
+    import_ahead(declared_imports(exercise))
     inputs = draw_inputs(exercise, secret)
     references = materials.references
     outcomes = run_trusted(references, exercise, inputs)

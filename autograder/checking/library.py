@@ -16,7 +16,7 @@ from typing import Any, Self
 from ..sources import Sources, chapter_of
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)  # a release runs each of a chapter's mistakes twice
 def _compiled(source: str, filename: str) -> CodeType:
     return compile(source, filename, "exec")
 

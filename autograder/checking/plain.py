@@ -18,6 +18,7 @@ MAX_DEPTH = 16
 MAX_ITEMS = 200_000
 _LENGTH_BYTES = 8
 _NUMERIC_KINDS = "biufc"
+_SCALARS = (int, float, str, bool, type(None))
 
 
 class NotPlain(ValueError):
@@ -43,13 +44,16 @@ def as_tensor(array: NDArray[Any]) -> TensorData:
 def encode(value: Any) -> bytes:
     buffers = bytearray()
     items = 0
+    tensor = sys.modules["torch"].Tensor if "torch" in sys.modules else ()
 
     def pack(item: Any, depth: int) -> Any:
         nonlocal items
         items += 1
         if depth > MAX_DEPTH or items > MAX_ITEMS:
             raise NotPlain(f"it is nested over {MAX_DEPTH} deep or has over {MAX_ITEMS} items")
-        if "torch" in sys.modules and isinstance(item, sys.modules["torch"].Tensor):
+        if type(item) in _SCALARS:  # most items, which are spared the slower tests
+            return item
+        if isinstance(item, tensor):
             item = item.numpy(force=True).view(TensorData)
         if isinstance(item, np.ndarray | np.generic) and item.dtype.kind in _NUMERIC_KINDS:
             if len(buffers) + item.nbytes > MAX_BYTES:
@@ -58,7 +62,7 @@ def encode(value: Any) -> bytes:
             node = [tag, item.dtype.str, item.shape, len(buffers)]
             buffers.extend(np.asarray(item).tobytes())
             return node
-        if item is None or isinstance(item, int | float | str):
+        if isinstance(item, int | float | str):  # a subclass
             return item
         if isinstance(item, tuple | list):
             tag = "tuple" if isinstance(item, tuple) else "list"

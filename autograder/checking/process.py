@@ -46,6 +46,7 @@ class Process(ABC):
 
     folder: Path
     interrupted = ""
+    _unread_replies = 0
     _requests: IO[bytes]
     _replies: IO[bytes]
     _watched: psutil.Process
@@ -61,8 +62,17 @@ class Process(ABC):
     def interrupt(self) -> None:
         """Raise KeyboardInterrupt in it."""
 
+    def tell(self, method: str, **arguments: Any) -> None:
+        """Send a short request for our own work, and wait for neither the work nor its reply."""
+        self._unread_replies += 1
+        with suppress(OSError):  # the next `ask` finds that it has ended
+            plain.send(self._requests, plain.encode((method, arguments)))
+
     def ask(self, method: str, limits: Limits, *, gently: bool = False, **arguments: Any) -> Any:
         """The reply, which is not to be trusted. With `gently`, slow code is first interrupted."""
+        while self._unread_replies:
+            self._exchange(None, OUR_OWN_WORK)
+            self._unread_replies -= 1
         return self._exchange(plain.encode((method, arguments)), limits, gently)
 
     def _exchange(self, message: bytes | None, limits: Limits, gently: bool = False) -> Any:

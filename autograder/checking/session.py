@@ -12,6 +12,7 @@ from . import plain
 from .child import seed_global_generators
 from .library import Library, StandIns
 from .outcome import MAX_TEXT, Outcome, guarded, run_case
+from .preloading import collector_paused, declared_imports, import_ahead
 
 
 class _Excerpt(io.StringIO):
@@ -29,10 +30,14 @@ class Session:
         self._open = ExitStack()
         self.load_chapter = cache(load_chapter)
 
+    def preload(self, names: list[str]) -> None:
+        import_ahead(names, freeze=True)
+
     def prepare(self, declaration: str, name: str) -> None:
         self._exercise = self.load_chapter(declaration).exercise(name)
-        for module in ["torch"] * self._exercise.torch + list(self._exercise.preload):
-            import_module(module)  # here, so that it is not on the student's clock
+        with collector_paused():
+            for module in declared_imports(self._exercise):
+                import_module(module)  # here, so that it is not on the student's clock
 
     def load(self, sources: dict[str, str], folder: str, stand_ins: list[Any]) -> dict[str, Any]:
         seed_global_generators()

@@ -43,10 +43,13 @@ class Worker:
         self.close()
 
     def start(self, preload: Collection[str] = ()) -> Process:
-        """Begin starting a process that imports `preload`, if none has. Returns at once."""
-        if not (self._process and self._process.is_running() and self._preloaded >= {*preload}):
+        """Have a process import `preload`, starting one if none is running. Returns at once."""
+        if not (self._process and self._process.is_running()):
             self.close()
             self._process, self._preloaded = self._launch(SESSION, sorted(preload)), {*preload}
+        elif missing := {*preload} - self._preloaded:
+            self._process.tell("preload", names=sorted(missing))
+            self._preloaded |= missing
         return self._process
 
     def close(self) -> None:

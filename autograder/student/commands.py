@@ -7,9 +7,11 @@ from ..checking import text_report
 from ..checking.results import Result, total
 from ..checking.verdict import Run
 from ..checking.worker import Worker
+from ..declare import Chapter
 from ..errors import EpipoleError, UsageError, unknown
+from ..handout import Release
 from ..materials import find_installed, installed
-from ..sources import definition_text, read_sources, slow_imports, with_imports
+from ..sources import definition_text
 from ..stubs import named_by, without_markers
 from . import delivery, submission
 from .debugging import run_here
@@ -43,25 +45,9 @@ def _describe(delivered: delivery.Delivery) -> None:
 def list_exercises(as_json: bool) -> int:
     workspace = Workspace.around(Path.cwd())
     chapters = workspace.chapters() if workspace else installed().chapters()
-    releases = workspace.releases() if workspace else {}
-    listing = []
-    for chapter in chapters:
-        release = releases.get(chapter.id)
-        rows = [
-            {
-                "id": exercise.id,
-                "points": exercise.points,
-                "mistakes": len(
-                    release.key(exercise).mistakes()
-                    if release
-                    else installed().mistakes(chapter.id, exercise.name)
-                ),
-            }
-            for exercise in chapter.exercises
-        ]
-        listing.append({"id": chapter.id, "title": chapter.title, "exercises": rows})
     if as_json:
-        print(json.dumps(listing, indent=2))
+        releases = workspace.releases() if workspace else {}
+        print(json.dumps([_listing(each, releases.get(each.id)) for each in chapters], indent=2))
         return 0
     for chapter in chapters:
         print(f"{chapter.number:>2}  {chapter.id}: {chapter.title}")
@@ -70,13 +56,28 @@ def list_exercises(as_json: bool) -> int:
     return 0
 
 
+def _listing(chapter: Chapter, release: Release | None) -> dict[str, object]:
+    rows = [
+        {
+            "id": exercise.id,
+            "points": exercise.points,
+            "mistakes": len(
+                release.key(exercise).mistakes()
+                if release
+                else installed().mistakes(chapter.id, exercise.name)
+            ),
+        }
+        for exercise in chapter.exercises
+    ]
+    return {"id": chapter.id, "title": chapter.title, "exercises": rows}
+
+
 def check(name: str | None, as_json: bool, watch: bool, debug: bool) -> int:
     workspace = Workspace.here()
     selection = workspace.select(name)
     with Worker() as worker:
         if not debug:
-            modules = {exercise.module for _, exercise in selection}
-            worker.start(slow_imports(with_imports(read_sources(workspace.lib), modules)))
+            workspace.warm_up(selection, worker, freeze=True)
         run = run_here if debug else worker.run
         if watch:
             _watch(workspace, selection, run, as_json)
@@ -162,8 +163,10 @@ def borrow(names: list[str], give_back: bool) -> int:
 def submit(name: str) -> int:
     workspace = Workspace.here()
     chapter = workspace.chapter(name)
+    selection = select([chapter])
     with Worker() as worker:
-        status = _check_once(workspace, select([chapter]), worker.run, as_json=False)
+        workspace.warm_up(selection, worker, freeze=True)
+        status = _check_once(workspace, selection, worker.run, as_json=False)
     gaps = submission.written_gaps(workspace, chapter)
     for gap in gaps:
         print(gap)

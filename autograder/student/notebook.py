@@ -41,7 +41,10 @@ def check(name: str, *, debug: bool = False) -> float:
         results = [grade_in_kernel(course, submission, name, _worker)]
     else:
         workspace = Workspace.here()
-        results = workspace.check(workspace.select(name), run_here if debug else _worker.run)
+        selection = workspace.select(name)
+        if not debug:
+            workspace.warm_up(selection, _worker)
+        results = workspace.check(selection, run_here if debug else _worker.run)
     return total([_show(result) for result in results])
 
 

@@ -10,10 +10,11 @@ from typing import Any
 from .. import files
 from ..checking.key import Key, make_key
 from ..checking.library import StandIns
+from ..checking.preloading import import_ahead, imports_for
 from ..checking.results import Result
 from ..checking.rules import uses
 from ..checking.verdict import Run, check_exercise
-from ..checking.worker import Code
+from ..checking.worker import Code, Worker
 from ..declare import Chapter, Exercise
 from ..errors import UsageError, unknown
 from ..handout import MANIFEST, STATE, Release
@@ -84,7 +85,7 @@ class Workspace:
         if chapter not in self.chapter_ids():
             raise unknown("chapter", chapter, self.chapter_ids())
         release = self.releases().get(chapter)
-        return release.chapter() if release else installed().chapter(chapter)
+        return release.chapter() if release else _installed_chapter(chapter)
 
     def chapters(self) -> list[Chapter]:
         return sorted(map(self.chapter, self.chapter_ids()), key=lambda chapter: chapter.number)
@@ -121,14 +122,23 @@ class Workspace:
                 borrowed -= set(ids)
         return Code(read_sources(self.lib), str(self.lib), stand_ins)
 
+    def warm_up(self, selection: Selection, worker: Worker, *, freeze: bool = False) -> None:
+        """Make the slow imports for the student's code and for the references, side by side."""
+        exercises, released = [exercise for _, exercise in selection], self.releases()
+        worker.start(imports_for(read_sources(self.lib), exercises))
+        if unrecorded := [each for each in exercises if each.chapter not in released]:
+            import_ahead(imports_for(installed().references, unrecorded), freeze=freeze)
+
     def check(self, selection: Selection, run: Run) -> Iterator[Result]:
         """Run the public cases."""
+        passes: dict[str, bool] = {}  # so that what several exercises call is run once
         for chapter, exercise in selection:
             result = self._check_one(chapter, exercise, run)
+            passes[exercise.id] = result.status == "passed"
             if result.status == "failed":
                 result.notes += [
                     f"It calls {needed}, which does not pass yet. Start there."
-                    for needed in self._failing_needs(exercise, run)
+                    for needed in self._failing_needs(exercise, run, passes)
                 ]
             yield result
 
@@ -143,7 +153,9 @@ class Workspace:
             result.notes.append(borrowed_notice(borrowed))
         return replace(result, folder="the references") if self.references else result
 
-    def _failing_needs(self, exercise: Exercise, run: Run) -> Iterator[str]:
+    def _failing_needs(
+        self, exercise: Exercise, run: Run, passes: dict[str, bool]
+    ) -> Iterator[str]:
         """The earlier exercises that the student's own code calls, and that fail."""
         used = uses(read_sources(self.lib), exercise.module, exercise.name, exercise.needs)
         for needed in sorted({use.exercise for use in used} & set(exercise.needs)):
@@ -151,13 +163,20 @@ class Workspace:
             if name in self.chapter_ids() and needed not in self.state()["borrowed"]:
                 chapter = self.chapter(name)
                 for earlier in [each for each in chapter.exercises if each.name == function]:
-                    if self._check_one(chapter, earlier, run).status != "passed":
+                    if needed not in passes:
+                        passes[needed] = self._check_one(chapter, earlier, run).status == "passed"
+                    if not passes[needed]:
                         yield needed
+
+
+@cache
+def _installed_chapter(chapter: str) -> Chapter:
+    return installed().chapter(chapter)
 
 
 @cache  # a student checks one exercise many times over, and running its mistakes is the slow part
 def _installed_key(chapter: str, name: str) -> Key:
-    return make_key(installed(), installed().chapter(chapter).exercise(name))
+    return make_key(installed(), _installed_chapter(chapter).exercise(name))
 
 
 def select(chapters: Sequence[Chapter], name: str | None = None) -> Selection:
