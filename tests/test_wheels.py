@@ -79,8 +79,10 @@ def test_demo_and_start_work_once_installed(origin, wheel, repository, tmp_path)
     requirement = wheel if origin == "wheel" else f"git+{repository.as_uri()}"
     python = environment(tmp_path / "env", requirement)
     command = shutil.which("epipole", path=Path(python).parent)
-    assert "4 graded" in run(command, "demo", cwd=tmp_path, status=0).stdout
-    assert len(list(tmp_path.glob("demo/feedback/*/normalization/normalization.html"))) == 4
+    said = run(command, "demo", cwd=tmp_path, status=0).stdout
+    assert "20 graded" in said
+    assert "report.html" in said.rpartition("$ epipole")[2]
+    assert len(list(tmp_path.glob("demo/feedback/*/normalization/normalization.html"))) == 20
     if sys.platform == "linux":  # the wheel puts the references among the readable libraries
         (reference,) = tmp_path.glob("env/lib/*/site-packages/epipole-course/solutions/pca.py")
         for student, body in [

@@ -40,6 +40,11 @@ class Layout:
         name = getattr(self.directory, f"{step}_directory")
         return Path(self.directory.format_path(name, student, chapter))
 
+    def create(self) -> None:
+        for step in ("source", "release", "submitted", "autograded", "feedback"):
+            self.folder(step, ".").mkdir(parents=True, exist_ok=True)
+        self.gradebook().close()
+
     def students(self, chapter: str) -> list[str]:
         """Those who have a folder for the chapter in `submitted/`."""
         submitted = Path(self.directory.root, self.directory.submitted_directory)

@@ -1,5 +1,6 @@
 """A made-up class for the demonstration, handed in by the route that students take."""
 
+import random
 import tempfile
 import zipfile
 from pathlib import Path
@@ -14,27 +15,33 @@ from ..stubs import apply_mistake, make_stubs, without_markers
 from ..student import delivery, submission
 from ..student.workspace import Workspace
 
+SIZE = 20
 SAMPLE_ANSWER = "This is a sample answer, here so that there is something to mark."
 
 
-def sample_code(materials: Materials, chapter: Chapter) -> dict[str, tuple[str, Sources]]:
-    """Each student's description and modules."""
+def sample_code(materials: Materials, chapter: Chapter) -> dict[str, Sources]:
+    """Each student's modules: right, empty, crashing, and then with a few known mistakes each."""
     right = materials.references_for(chapter)
-    partly_wrong, crashing = dict(right), dict(right)
-    for exercise in chapter.exercises[::3]:
-        mistake = materials.mistakes(chapter.id, exercise.name)[0]
-        partly_wrong[exercise.module] = apply_mistake(partly_wrong[exercise.module], mistake)
+    crashing = dict(right)
     crashes = ['__import__("os").abort()', "return undefined_name"]
     for exercise, crash in zip(chapter.exercises[1::2], crashes, strict=False):
         solved = definition_text(right[exercise.module], exercise.name)
         broken = solved.replace("### BEGIN SOLUTION", crash)
         crashing[exercise.module] = crashing[exercise.module].replace(solved, broken)
-    return {
-        "student-01": ("right", right),
-        "student-02": ("partly wrong", partly_wrong),
-        "student-03": ("empty", make_stubs(right)),
-        "student-04": ("crashing", crashing),
-    }
+    rng = random.Random(0)
+    mistaken = [_with_mistakes(materials, chapter, rng) for _ in range(SIZE - 4)]
+    everyone = [right, make_stubs(right), crashing, crashing, *mistaken]
+    return {f"student-{number:02}": sources for number, sources in enumerate(everyone, 1)}
+
+
+def _with_mistakes(materials: Materials, chapter: Chapter, rng: random.Random) -> Sources:
+    """As in a real class, some mistakes are far more common than others."""
+    sources = materials.references_for(chapter)
+    for place, exercise in enumerate(chapter.exercises):
+        if rng.random() < (0.45 if place % 3 == 0 else 0.08):
+            mistake = materials.mistakes(chapter.id, exercise.name)[rng.choice([0, 0, 0, 1])]
+            sources[exercise.module] = apply_mistake(sources[exercise.module], mistake)
+    return sources
 
 
 def hand_in(release: Path, sources: Sources, answer: str | None, destination: Path) -> None:

@@ -17,6 +17,7 @@ from ..errors import UsageError
 from .chapter_assignment import ChapterAssignment
 from .class_grading import ClassGrader
 from .collecting.attempts import History
+from .collecting.unsettled import unsettled
 from .course import Course
 from .grade_command import open_assignment
 from .gradebook import Entry, Mark
@@ -92,6 +93,12 @@ def standings(course: Course, name: str) -> Standings:
                 _require_time(standing, course, name, grader)
         for student in gradebook.students:
             found[student.id].name = _full_name(student)
+        unplaced = grader.lateness.unknown_students(found)
+        for subject, messages in unsettled(course, name).items():
+            if subject in found:
+                _add_unsettled(found[subject], messages)
+            else:
+                unplaced += [f"{subject}: {message}" for message in messages]
         return Standings(
             layout,
             name,
@@ -99,7 +106,7 @@ def standings(course: Course, name: str) -> Standings:
             gradebook.find_assignment(name).max_score,
             sum(grader.tests.values()),
             [found[student] for student in sorted(found)],
-            grader.lateness.unknown_students(found),
+            unplaced,
         )
 
 
@@ -129,6 +136,12 @@ def _require_time(standing: Standing, course: Course, name: str, grader: ClassGr
             "It is late, but has no time. Write that in its timestamp.txt, as in "
             "2027-02-02 09:30 UTC."
         )
+
+
+def _add_unsettled(standing: Standing, messages: list[str]) -> None:
+    standing.problems += [message[:1].upper() + message[1:] for message in messages]
+    if standing.status == Progress.NOT_SUBMITTED:
+        standing.status = Progress.NOT_GRADED
 
 
 def _sum(marks: Iterable[Mark]) -> float | None:
