@@ -95,6 +95,8 @@ def _parser() -> argparse.ArgumentParser:
     option = command("export", "instructor.export", "write the grades as CSV")
     option("name", metavar="CHAPTER", help="or any nbgrader assignment")
     option("--into", type=Path, metavar="GRADEBOOK.csv", help="the LMS's gradebook, to fill in")
+    option("--column", metavar="TITLE", help="the gradebook's column, where that is not certain")
+    option("--points", type=float, metavar="N", help="the column's, if the gradebook does not say")
     option("-o", "--output", type=Path, required=True, metavar="OUT.csv")
 
     option = command("report", "instructor.report", "write the class report")

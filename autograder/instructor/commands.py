@@ -63,10 +63,10 @@ def feedback(name: str) -> int:
     return return_feedback(_standings(name))
 
 
-def export(name: str, output: Path, into: Path | None) -> int:
+def export(name: str, **options: Any) -> int:
     from .export import export
 
-    return export(_standings(name), output, into)
+    return export(_standings(name), **options)
 
 
 def report(name: str, output: Path | None) -> int:
