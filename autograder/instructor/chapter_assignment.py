@@ -10,7 +10,8 @@ from .. import files
 from ..errors import CannotGrade, UsageError
 from ..handout import STATE
 from .assignment import Assignment, Submission
-from .feedback.page import feedback_page
+from .book_links import teaching_sections
+from .feedback.page import FeedbackPage
 from .gradebook import Entry, dropped_cells, require_chapter
 from .grading import Grader
 from .hidden_keys import store_hidden_keys
@@ -33,6 +34,8 @@ class ChapterAssignment(Assignment):
         require_chapter(gradebook, self.chapter)
         self._released = nbformat.read(released, 4)
         self._released.cells = [c for c in self._released.cells if "nbgrader" in c.metadata]
+        sections = teaching_sections(course, name)
+        self._page = FeedbackPage(gradebook.find_notebook(name, name), self.chapter, sections)
         self._runner = CellRunner()
         self._has_added_answers = any(
             is_solution(cell) and cell.metadata.nbgrader.grade_id not in self.chapter.cell_points
@@ -77,4 +80,4 @@ class ChapterAssignment(Assignment):
         add_results(submission.notebooks[self.name], done.results)
 
     def feedback(self, submission: Submission, done: Done, entry: Entry) -> dict[str, str]:
-        return {self.name: feedback_page(submission, self.name, entry, self.chapter, done.results)}
+        return {self.name: self._page.render(submission, done, entry)}

@@ -17,7 +17,7 @@ from ..answers import MAX_NOTEBOOK_MB
 from ..errors import CannotGrade
 from ..files import Files
 from .assignment import Assignment, Submission
-from .feedback.page import feedback_page
+from .feedback.page import FeedbackPage
 from .gradebook import Entry
 from .jobs import Done, Plan
 from .layout import Layout
@@ -34,6 +34,7 @@ class NotebookAssignment(Assignment):
     def __init__(self, layout: Layout, gradebook: Gradebook, name: str) -> None:
         self.name, self._layout, self._gradebook = name, layout, gradebook
         notebooks = gradebook.find_assignment(name).notebooks
+        self._pages = {each.name: FeedbackPage(each) for each in notebooks}
         self._kernels = {json.loads(each.kernelspec or "{}").get("name", "") for each in notebooks}
         self._cells = {each.name: {c.name for c in each.source_cells} for each in notebooks}
         self._answers = {each.name: {c.name for c in each.solution_cells} for each in notebooks}
@@ -136,7 +137,7 @@ class NotebookAssignment(Assignment):
             submission.notebooks[name] = notebook
 
     def feedback(self, submission: Submission, done: Done, entry: Entry) -> dict[str, str]:
-        return {name: feedback_page(submission, name, entry) for name in self._cells}
+        return {name: page.render(submission, done, entry) for name, page in self._pages.items()}
 
 
 def has_cells(notebook: bytes, names: Collection[str]) -> bool:

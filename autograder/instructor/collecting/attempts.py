@@ -29,6 +29,7 @@ class Attempt:
     """Attributes:
     sender: The platform's key for the student.
     order: Sorts the attempts from one platform, where it tells their order.
+    folder: Its folder in Brightspace's download, by whose name feedback goes back.
     """
 
     platform: str
@@ -38,6 +39,7 @@ class Attempt:
     utc: str
     late: bool
     number: int = 0
+    folder: str = ""
 
     def is_before(self, other: "Attempt") -> bool:
         """Whether that is known, and not merely likely."""
@@ -76,6 +78,7 @@ class History:
             attempt.number = next(n for n in count(1) if not (self.folder / str(n)).exists())
             self.attempts.append(attempt)
         attempt.utc, attempt.late = new.utc or attempt.utc, new.late
+        attempt.folder = new.folder
         if not (folder := self.folder / str(attempt.number)).exists():
             tree = {f"upload/{name}": data for name, data in upload.items()}
             _swap_in(folder, tree | {f"arranged/{name}": data for name, data in arranged.items()})

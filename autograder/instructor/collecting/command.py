@@ -139,7 +139,8 @@ class _Collector:
         # With its worksheet or without, Moodle's upload is the same attempt.
         time = upload.time.isoformat() if upload.time and self.platform != MOODLE else ""
         order, utc = f"{serial:020}" if serial else time, in_utc(upload.time, self.zone)
-        return Attempt(self.platform, upload.sender.key, digest, order, utc, upload.late)
+        sender, folder = upload.sender.key, upload.folder
+        return Attempt(self.platform, sender, digest, order, utc, upload.late, folder=folder)
 
     def _describe(
         self, student: str, attempt: Attempt, upload: Upload, arranged: Arranged, attempts: int

@@ -30,6 +30,7 @@ class Upload:
     stamp: str = ""
     time: datetime | None = None
     late: bool = False
+    folder: str = ""
 
 
 @dataclass
@@ -89,7 +90,10 @@ def _blackboard(matches: Matches) -> Described:
 def _brightspace(matches: Matches) -> Described:
     return [
         Upload(
-            _numbered(m), [], m["stamp"], _time(f"{m['day']} {m['h']}:{m['m']} {m['half'] or ''}")
+            _numbered(m),
+            stamp=m["stamp"],
+            time=_time(f"{m['day']} {m['h']}:{m['m']} {m['half'] or ''}"),
+            folder=m.string[: m.end("stamp")],
         )
         for m, _ in matches
     ]
