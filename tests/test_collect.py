@@ -304,6 +304,12 @@ def test_a_roster_whose_ids_lost_their_zeros_adds_nobody(ordinary):
         assert sorted(each.id for each in book.students) == ["0071", "0072"]
 
 
+@pytest.mark.parametrize("saved", ['"5,101"', "5 101", "5.101", "5101.0", "'5101", '"=""5101"""'])
+def test_an_id_that_was_saved_as_a_number_is_read(tmp_path, saved):
+    files.write(tmp_path / "roster.csv", f"sid,name\n{saved},Student One\n")
+    assert [each.id for each in read_roster(tmp_path / "roster.csv").people] == ["5101"]
+
+
 def test_work_that_canvas_no_longer_marks_late_is_not_late(ordinary):
     for late in ("_LATE", ""):
         collect(ordinary, canvas(1, WORK, late=late))

@@ -10,7 +10,7 @@ import lms
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import MATERIALS, gradebook
+from support import MATERIALS, REFERENCES, epipole, grade, gradebook, submit
 
 from autograder import files
 from autograder.errors import UsageError
@@ -82,6 +82,26 @@ def test_each_platform_gets_its_own_file_back_with_the_column_filled(tmp_path, p
     assert filled == build(CLASS, TITLE, held=SCALED)
     assert f"read {platform.__name__}" in printed.lower()
     assert ("takes no upload" in printed) == (platform is lms.gradescope)
+
+
+def test_a_graded_chapter_reaches_the_gradebook(course):
+    submit(course, "student-01", "images", REFERENCES, answer=None)
+    submit(course, "student-02", "images", REFERENCES)
+    grade(course)
+    roster = "Username,Assignment: Lab 1 (Real)\nstudent-01,{}\nstudent-02,-\n"
+    files.write(course / "in.csv", roster.format("-"))
+    options = ["--into", "in.csv", "-o", "out.csv", "--column", "lab 1", "--points", "100"]
+    done = epipole("export", "images", *options, cwd=course, status=1)
+    assert "student-02: not marked" in done.stdout
+    chapter = MATERIALS.chapter("images")
+    share = 100 * chapter.points / sum(chapter.cell_points.values())
+    assert (course / "out.csv").read_text(encoding="utf-8") == roster.format(f"{share:.2f}")
+
+
+@pytest.mark.parametrize("build", [lms.brightspace_gradebook, lms.gradescope_gradebook])
+def test_a_total_below_the_class_is_no_student(week, build):
+    total = b"Total,,15306,,,60.0\n"
+    assert week.export(build(CLASS, TITLE) + total)[0] == build(CLASS, TITLE, held=SCALED) + total
 
 
 def test_moodles_gradebook_needs_its_points(tmp_path):
@@ -266,5 +286,6 @@ def test_cells_are_read_as_csv_wrote_them(rows):
 
 def test_numbers_are_read_in_either_style():
     known = {"8,5": 8.5, "0.125": 0.125, "1,000.00": 1000, "1.000,5": 1000.5, "1 000": 1000}
+    known |= {"1.25E+01": 12.5, "１２．５": 12.5}
     unknown = dict.fromkeys(["1,000", "12.500", "nan", "-", "1.2.3"])
     assert {text: number(text) for text in known | unknown} == known | unknown

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import UsageError
-from .people import Person, as_id, folded, numbered_id
+from .people import Person, as_id, as_number, folded, numbered_id
 from .tables import Row, Table, read_table
 
 _HEADINGS = {
@@ -21,6 +21,7 @@ _HEADINGS = {
 _FIELDS = {heading: field for field, headings in _HEADINGS.items() for heading in headings}
 _CANVAS_FIELDS = _FIELDS | {"student": "name", "id": "lms_id"}
 KEYS = ("id", "login", "email", "number", "lms_id")  # the first that a row has names its folder
+_SUMMARIES = {"total", "totals", "grandtotal", "average", "classaverage", "median"}
 
 
 @dataclass
@@ -100,6 +101,9 @@ def _is_nobody(row: Row, cells: dict[str, str], roster: Roster) -> bool:
     header = roster.table.header
     if all(text == header[roster.columns[field]] for field, text in cells.items()):
         return True  # it is empty, or the header again
+    words = [plain(text) for text in cells.values() if re.search(r"[^\W\d_]", text)]
+    if len(words) == 1 and words[0] == plain(row[0]) in _SUMMARIES:
+        return True  # a sum that someone added below the class
     # Canvas's Student View leaves a user behind, whose login is a hash.
     is_preview = is_canvas(roster.headings) and re.fullmatch("[0-9a-f]{40}", cells.get("login", ""))
     return bool(is_preview and "number" not in cells) or is_points_row(row, roster.columns)
@@ -111,6 +115,9 @@ def _person(cells: dict[str, str], where: str) -> Person:
         last, _, first = name.partition(",")
         cells |= {"last_name": last.strip(), "first_name": first.strip()} if name else {}
     cells |= {key: _key(cells[key], where) for key in KEYS if key in cells}
+    for key in cells.keys() & {"number", "lms_id"}:
+        if not cells[key].isdecimal():  # it may have gained a separator of thousands
+            cells[key] = as_number(cells[key]) or cells[key]
     if not (keys := [key for key in KEYS if cells.get(key)]):
         raise UsageError(f"{where} has no id, username or email. Give it one, or delete it.")
     if participant := re.fullmatch(r"\D+[ /]\D*(\d+)", cells.get("lms_id", "")):

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterable
 
-_PLAIN = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)")
+from ..collecting.people import folded
+
+_PLAIN = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d\d?)?")
 _GROUPED = re.compile(r"(?P<whole>[1-9]\d{0,2}(?P<by>[.,' ])\d{3})((?!(?P=by))[.,](?P<part>\d+))?")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1,000 may be one, or a thousand
 
 
 def number(text: str) -> float | None:
     """None if it is no number, or could be two."""
+    text = folded(text)
     if _EITHER.fullmatch(text):
         return None
     if grouped := _GROUPED.fullmatch(text):

@@ -35,7 +35,7 @@ def rows_by_student(sheet: Sheet, standings: Standings, report: Report) -> dict[
 
     def refuse(person: Person, problem: str) -> None:
         label = person.name or person.id
-        report.problem(f"Row {rows[person][0].number} ({label})", f"{problem} It is left as it is.")
+        report.problem(f"Row {rows[person][0].number} ({label})", f"{problem} It gets no grade.")
 
     found, by_name = candidates(people, list(rows), earlier, source)
     # Where other rows hold the course's own ids, a row with another id is another person.
