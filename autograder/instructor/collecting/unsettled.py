@@ -31,7 +31,7 @@ class Matter:
 
 def unsettled(course: Course, name: str) -> dict[str, list[str]]:
     """The messages for each subject. Work that may be a student's is also under their id."""
-    messages = defaultdict(list)
+    messages: dict[str, list[str]] = defaultdict(list)
     for matter in Docket(course, name).earlier:
         if matter.message not in messages[matter.subject]:
             messages[matter.subject].append(matter.message)
