@@ -5,12 +5,14 @@ import json
 import re
 import shutil
 import zipfile
-from contextlib import chdir
+from contextlib import chdir, suppress
+from importlib import resources
 
 import lms
 import nbformat
 import pytest
 from docutils.core import publish_string
+from jupyter_core.application import NoStart
 from myst_parser.docutils_ import Parser
 from nbgrader.apps import NbGraderApp
 from secrecy import leaks
@@ -50,7 +52,7 @@ def mark(course, *students, comment="Good."):
 
 def nbgrader(*arguments, cwd):
     """Its real command line, in this process, as starting each takes seconds."""
-    with chdir(cwd):
+    with chdir(cwd), suppress(NoStart):
         app = NbGraderApp.instance()
         try:
             app.initialize(list(arguments))
@@ -224,10 +226,12 @@ def test_no_page_is_packed_that_is_unfinished_stale_or_of_doubtful_owner(collect
 
 
 def test_an_ordinary_assignments_pages_go_back_through_nbgraders_exchange(tmp_path):
-    nbgrader("quickstart", "course", cwd=tmp_path)
     course, home, exchange = tmp_path / "course", tmp_path / "home", tmp_path / "exchange"
     for folder in (home, exchange):
         folder.mkdir()
+    example = resources.files("nbgrader") / "docs/source/user_guide/source/ps1"
+    shutil.copytree(example, course / "source/ps1")
+    (course / "nbgrader_config.py").write_bytes(b'c.CourseDirectory.course_id = "course"')
 
     def exchanging(command, *options, cwd):
         shared = [
