@@ -6,6 +6,7 @@ them another name. An upload was made on `day` March 2026, at 21:05 in New York.
 
 import csv
 import io
+import json
 import stat
 import zipfile
 from datetime import date
@@ -80,8 +81,9 @@ def brightspace(n, content, day=1, names=None):
 
 
 def gradescope(n, content, day=1, names=None):
+    quoted = json.dumps(name(n, names), ensure_ascii=False)
     entry = (
-        f"submission_{n}:\n  :submitters:\n  - :name: '{name(n, names)}'\n    :sid: '{5100 + n}'\n"
+        f"submission_{n}:\n  :submitters:\n  - :name: {quoted}\n    :sid: '{5100 + n}'\n"
         f"    :email: {email(n)}\n  :created_at: 2026-03-{day:02} 21:05:00 -0500\n"
     )
     content = within(f"submission_{n}/", content) | {"submission_metadata.yml": entry.encode()}

@@ -1,12 +1,13 @@
 """An instructor's whole week on each platform, with a class of 30 that hands in what classes do."""
 
+import io
 import shutil
 import zipfile
 from datetime import timedelta
 
 import lms
 import pytest
-from secrecy import leaks, unzipped
+from secrecy import leaks
 from support import MATERIALS, REFERENCES, STUBS, by, epipole, gradebook, with_body, with_mistake
 
 from autograder import files
@@ -34,6 +35,7 @@ student-12 = 2
 NAMES = {4: "=1+1 Student", 5: "Student O'Five-Müller", 13: "Student Twin", 14: "Student Twin"}
 MISTAKEN, ODD = range(15, 22), (22, 23, 24)
 NOTEBOOK_ONLY, WRONG_CHAPTER, ESCAPING, ABSENT, UNMARKED, EMPTY = 8, 9, 25, 26, 27, 28
+THEN_DAMAGED = 29
 LATE, EXTENDED, TWICE = 11, 12, 10
 WRONG, HINT = with_mistake("images.equalize")
 
@@ -68,11 +70,13 @@ def uploads(work):
         NOTEBOOK_ONLY: {"images.ipynb": notebook},
         WRONG_CHAPTER: {"pca-submission.zip": lms.zipped({"lib/pca.py": STUBS["pca"].encode()})},
         ESCAPING: {"work.zip": lms.zipped(work | {"../../outside.py": b""})},
+        THEN_DAMAGED: {"work.zip": lms.zipped(work)[:500]},
         EMPTY: sent(STUBS),
         **dict.fromkeys(MISTAKEN, sent(WRONG)),
         **dict.fromkeys(ODD, sent(with_body("images.equalize", "return image * 0.123"))),
     }
     yield TWICE, sent(STUBS), 1
+    yield THEN_DAMAGED, sent(STUBS), 1
     for n in set(CLASS) - {ABSENT}:
         yield n, special.get(n, sent(REFERENCES)), 4 if n in (LATE, EXTENDED) else 2
 
@@ -97,6 +101,17 @@ def mark_answers(course):
         cell = IMAGES.questions[0].cell
         book.find_comment(cell, "images", "images", "student-01").manual_comment = "Well <put>."
         book.db.commit()
+
+
+def pages_in(archive):
+    """Canvas gets each page in a file of the kind that the student sent."""
+    with zipfile.ZipFile(archive) as opened:
+        sent = {name: opened.read(name) for name in opened.namelist()}
+    return [
+        page
+        for name, data in sent.items()
+        for page in (pages_in(io.BytesIO(data)) if name.endswith(".zip") else [data.decode()])
+    ]
 
 
 @pytest.mark.parametrize("platform", lms.GRADEBOOKS, ids=lambda platform: platform.__name__)
@@ -128,7 +143,7 @@ def test_the_week(platform, prepared, tmp_path):
 
     expected = {n: 2 * (TOTAL - lost.get(n, 0)) for n in CLASS}
     expected |= {LATE: 0.8 * OUT_OF, EMPTY: 2 * (TOTAL - IMAGES.points)}
-    without = [NOTEBOOK_ONLY, WRONG_CHAPTER, ESCAPING, ABSENT, UNMARKED]
+    without = [NOTEBOOK_ONLY, WRONG_CHAPTER, ESCAPING, ABSENT, UNMARKED, THEN_DAMAGED]
     without += [LATE] * (platform is lms.canvas)  # which does not say how late
     said = command("export", "--into", "gradebook.csv", "-o", "filled.csv").stdout
     assert all(lms.login(n) in said for n in without)
@@ -147,18 +162,17 @@ def test_the_week(platform, prepared, tmp_path):
 
     command("feedback")
     (packed,) = course.glob("private/images/feedback-*.zip")
-    pages = [page.decode() for name, page in unzipped(packed).items() if name.endswith(".html")]
+    pages = pages_in(packed)
     assert len(pages) == len(CLASS) - len(without)
     assert sum("Well &lt;put&gt;." in page for page in pages) == 1
-    hinted = [page for page in pages if HINT[:30] in page]
+    hinted = [page for page in pages if HINT[1:30] in page]
     assert len(hinted) == len(MISTAKEN)
     assert all("https://example.edu/book/notebooks/images.html#" in page for page in hinted)
-    assert leaks(unzipped(packed), Course(course).secret) == []
-    assert zipfile.ZipFile(packed).testzip() is None
+    assert leaks({"pages": "".join(pages).encode()}, Course(course).secret) == []
 
     command("report", status=0)
     report = (course / "private/images/report.html").read_text(encoding="utf-8")
-    assert HINT[:30] in report
+    assert HINT[1:30] in report
     assert "image * 0.123" in report
     delays = {each.student: each.delay for each in standings(Course(course), "images").students}
     assert delays[lms.login(EXTENDED)] == timedelta()

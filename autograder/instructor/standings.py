@@ -30,6 +30,7 @@ class Progress(StrEnum):
     NOT_GRADED = "not graded"
     NOT_MARKED = "not marked"
     NEEDS_REVIEW = "marks need review"
+    UNPLACED = "upload not placed"
     TIME_UNKNOWN = "late, time unknown"
 
 
@@ -96,7 +97,7 @@ def standings(course: Course, name: str) -> Standings:
         unplaced = grader.lateness.unknown_students(found)
         for subject, messages in unsettled(course, name).items():
             if subject in found:
-                _add_unsettled(found[subject], messages)
+                _add_unsettled(found[subject], messages, name)
             else:
                 unplaced += [f"{subject}: {message}" for message in messages]
         return Standings(
@@ -138,10 +139,13 @@ def _require_time(standing: Standing, course: Course, name: str, grader: ClassGr
         )
 
 
-def _add_unsettled(standing: Standing, messages: list[str]) -> None:
+def _add_unsettled(standing: Standing, messages: list[str], name: str) -> None:
     standing.problems += [message[:1].upper() + message[1:] for message in messages]
     if standing.status == Progress.NOT_SUBMITTED:
         standing.status = Progress.NOT_GRADED
+    elif standing.status == Progress.COMPLETE:  # but perhaps not of their latest work
+        standing.status, standing.score = Progress.UNPLACED, None
+        standing.problems.append(f"To accept the graded one, delete private/{name}/unsettled.json.")
 
 
 def _sum(marks: Iterable[Mark]) -> float | None:

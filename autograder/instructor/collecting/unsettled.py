@@ -44,7 +44,7 @@ def fingerprints(upload: Files) -> list[str]:
 
 
 class Docket:
-    """One run's view of the record. What the run itself raises, it does not settle."""
+    """One run's view of the record. Only newer work settles what the run itself raises."""
 
     def __init__(self, course: Course, name: str) -> None:
         self._path = course.private / name / "unsettled.json"
@@ -65,11 +65,16 @@ class Docket:
         self._contents.update(new_contents)
 
     def save(self) -> None:
-        left = [each for each in self.earlier if not self._is_settled(each)] + self.raised
+        left = [each for each in self.earlier if not self._is_settled(each)]
+        left += [each for each in self.raised if not self._is_superseded(each)]
         if matters := {(each.subject, each.message): asdict(each) for each in left}:
             files.write(self._path, dump_record(matters=[*matters.values()]))
         else:
             self._path.unlink(missing_ok=True)
+
+    def _is_superseded(self, matter: Matter) -> bool:
+        taken = self._taken.get(matter.subject, [])
+        return matter.upload is not None and any(map(matter.upload.is_before, taken))
 
     def _is_settled(self, matter: Matter) -> bool:
         if matter.contents and self._contents.issuperset(matter.contents):
