@@ -11,13 +11,13 @@ from support import (
     epipole,
     gradebook,
     local_page,
-    refusal,
     submit,
     with_mistake,
     write_lib,
 )
 
 from autograder import files
+from autograder.errors import UsageError
 from autograder.instructor.course import Course
 from autograder.instructor.report.command import write_report
 from autograder.instructor.standings import standings
@@ -56,7 +56,7 @@ def graded(released_course, tmp_path_factory):
     with gradebook(course) as book:
         book.add_student("student-03", first_name=MARKUP)
         book.add_student("student-09")
-    epipole("grade", "images", cwd=course, status=1)
+    epipole("grade", "images", "--jobs", 1, cwd=course, status=1)
     return course
 
 
@@ -124,8 +124,8 @@ def test_dropped_and_given_exercises_are_left_out(browser, graded, tmp_path):
     course = shutil.copytree(graded, tmp_path / "course")
     (course / "course.toml").write_text("[images.points]\nto_grey = 0\n", encoding="utf-8")
     epipole("release", "images", "--give", "images", cwd=course, status=0)
-    for student in ("student-05", "student-06", "student-07", "student-08"):
-        shutil.rmtree(course / "submitted" / student)
+    for student in {*(course / "submitted").iterdir()} - {course / "submitted" / "student-01"}:
+        shutil.rmtree(student)
     epipole("grade", "images", cwd=course, status=0)
     with report(browser, course) as page:
         assert "to_grey" not in page.inner_text("body")
@@ -173,12 +173,13 @@ def test_a_class_with_nobody_gradable(browser, course):
     with report(browser, course) as page:
         assert "No submission has a score" in page.inner_text("#scores")
         assert "no lib/images.py" in page.inner_text("#attention")
-    assert "no name for a page" in refusal("report", "images", "-o", "gradebook.db", cwd=course)
+    with pytest.raises(UsageError, match="no name for a page"):
+        write_report(standings(Course(course), "images"), course / "gradebook.db")
 
 
 def test_an_ordinary_assignment_has_scores_and_pass_rates(browser, tmp_path):
     ordinary_class(tmp_path / "course", 2)
-    epipole("grade", "ps1", cwd=tmp_path / "course")
+    epipole("grade", "ps1", "--jobs", 1, cwd=tmp_path / "course")
     with report(browser, tmp_path / "course", "ps1") as page:
         assert "problem1: correct_squares 50% pass" in rows(page, "exercises")
         assert "of 2 students" in page.inner_text("#scores")

@@ -87,3 +87,8 @@ def test_hundreds_of_copies_make_one_group_and_hide_no_pair():
     copies = [sharing(n, 1, "abcdefghi") for n in range(1, 301)]
     found = find_similar(invented(0), [*copies, invented(301), sharing(302, 301, "abcd")])
     assert [len(pairs) for pairs in found.groups] == [299, 1]
+
+
+def test_a_whole_copy_is_listed_though_each_piece_of_it_is_common():
+    halves = [sharing(n, 0, "abcde" if n % 2 else "fghij") for n in range(1, 31)]
+    assert groups([*halves, invented(0)]) == [[0, 31]]

@@ -90,5 +90,6 @@ def test_rounding_noise_is_ignored_and_one_more_wrong_element_is_not(seed, size,
 @pytest.mark.filterwarnings("error")
 def test_odd_values_are_signed_apart_and_without_a_warning():
     odd = [None, "\ud800", [], {"a": 1}, np.empty((0, 3)), 1j, [[1, 2], "x"], np.zeros(10**6)]
+    odd += [np.array([np.nan, 1, 2]), np.array([0, np.nan, 2])]
     odd += [np.full(3, np.nan), np.full(3, 1e308), np.ones(3, dtype=bool)]
     assert len({signed_value(value, np.arange(3.0)) for value in odd}) == len(odd)

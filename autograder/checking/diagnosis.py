@@ -106,7 +106,7 @@ def _leaves(value: Any) -> Iterator[Any]:
 
 
 def _fault(got: Any, wanted: Any) -> str:
-    """Two weighted sums of the error. Rounding each element would let noise tip one of them."""
+    """Weighted sums of the error. Were each element rounded, noise would tip one of them."""
     numeric = np.ndarray | np.generic | int | float
     if not isinstance(got, numeric):
         return got[:200] if isinstance(got, str) else type(got).__name__
@@ -120,4 +120,5 @@ def _fault(got: Any, wanted: Any) -> str:
     error[~is_finite] = 0
     # Irrational weights keep a sum from cancelling, or from falling on a tie in rounding.
     weights = np.modf(np.arange(1, error.size + 1) * np.pi)[0] + 1
-    return f"{got.shape} {is_finite.sum()} {error @ weights:.3e} {abs(error) @ (1 / weights):.3e}"
+    sums = error @ weights, abs(error) @ (1 / weights), ~is_finite @ weights
+    return f"{got.shape} {[f'{each:.3e}' for each in sums]}"

@@ -19,6 +19,7 @@ EXERCISE_LEAST = 20  # shared fingerprints, for an exercise to match
 PAIR_SHARE = 0.2  # of the reference's fingerprints, for a pair to be listed
 PAIR_LEAST = 100  # shared fingerprints, for a pair to be listed
 _NEAR_IDENTICAL = 0.8  # of all the fingerprints of either
+_LONG = 300  # shared fingerprints, for near-identical submissions to be listed regardless
 _FEW = 4  # what no more submissions hold is never common, however small the class
 _CANDIDATES = 5  # with which a submission is compared exercise by exercise
 
@@ -89,6 +90,9 @@ def find_similar(reference: Fingerprints, students: Sequence[Fingerprints]) -> F
                 shared = matching(submissions[index], submissions[other], common)
                 pairs.append(Pair(min(index, other), max(index, other), shared))
     pairs = [pair for pair in pairs if pair.evidence >= enough]
+    # Each piece of a long file may be common, and the whole of it still be no coincidence.
+    copies = (Pair(a, b, matching(submissions[a], submissions[b])) for b, a in twins.items())
+    pairs += [pair for pair in copies if pair.evidence >= _LONG]
 
     alike = [*twins.items(), *((REFERENCE, index) for index in range(1, len(submissions)))]
     resembling = [
