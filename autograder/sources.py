@@ -13,6 +13,7 @@ Sources = dict[str, str]  # a module's name to its text
 
 MAX_MODULES = 200
 MAX_MODULE_BYTES = 500_000
+MAX_TOTAL_MB = 5
 
 
 def read_sources(folder: Path) -> Sources:
@@ -28,6 +29,8 @@ def read_sources(folder: Path) -> Sources:
     for path in paths:
         if path.stat().st_size > MAX_MODULE_BYTES:
             raise CannotGrade(f"{folder.name}/{path.name} is over {MAX_MODULE_BYTES // 1000} kB.")
+    if sum(path.stat().st_size for path in paths) > MAX_TOTAL_MB * 10**6:
+        raise CannotGrade(f"{folder.name}/ holds over {MAX_TOTAL_MB} MB of modules.")
     return {path.stem: path.read_text(encoding="utf-8-sig", errors="replace") for path in paths}
 
 
@@ -48,6 +51,7 @@ def parse(source: str) -> ast.Module:
     return ast.Module(body=[], type_ignores=[])
 
 
+@lru_cache(maxsize=64)
 def definitions(source: str) -> dict[str, ast.FunctionDef | ast.ClassDef]:
     """The top-level functions and classes, by name."""
     nodes = parse(source).body

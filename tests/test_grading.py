@@ -89,6 +89,15 @@ def test_partial_credit_and_feedback_without_secrets(course):
     assert leaks(files.read_all(course / "feedback"), secret) == []
 
 
+def test_a_long_chain_of_helpers_is_graded_and_markers_see_its_start(course):
+    chain = "".join(f"def h{n}(): h{n + 1}()\n" for n in range(18_000))
+    sources = with_body("images.covariance", "h0")
+    submit(course, "student-01", "images", sources | {"images": sources["images"] + chain})
+    assert grade(course)["student-01"]["score"] == IMAGES.points
+    shown = (course / "autograded/student-01/images/images.ipynb").read_text(encoding="utf-8")
+    assert ("def h5()" in shown, "def h500()" in shown) == (True, False)
+
+
 def test_what_cannot_be_graded_gets_no_score_and_the_class_goes_on(course):
     folders = {
         name: submit(course, name, "images", REFERENCES)

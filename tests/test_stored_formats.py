@@ -1,6 +1,6 @@
 """What users stored with a released Epipole still opens whole.
 
-Each archive holds a course with `pca` released, a student graded and marked, and that student's
+Each format-N archive holds a course with `pca` released, a student graded and marked, and that student's
 workspace, in which `whiten` has its first known mistake and `images.covariance` is borrowed.
 """
 
@@ -34,3 +34,20 @@ def test_a_course_grades_as_it_did_and_keeps_its_marks(stored, options):
     epipole("export", "pca", "-o", stored / "out.csv", cwd=stored / "course", status=0)
     (row,) = csv.DictReader((stored / "out.csv").read_text(encoding="utf-8").splitlines())
     assert (row["exercises"], row["written"], row["score"]) == ("21", "6", "27")
+
+
+def test_a_collected_course_keeps_its_attempts_settings_and_own_exercise(tmp_path):
+    """`images`, with `equalize` dropped and `stretch` added. One upload is late, one is refused."""
+    shutil.unpack_archive(Path(__file__).parent / "stored/collected-1.zip", tmp_path)
+    course = tmp_path / "course"
+    rows = by("id", epipole("check", "--json", cwd=tmp_path / "workspace", status=0))
+    assert ("images.stretch" in rows, "images.equalize" in rows) == (True, False)
+    said = epipole("collect", "images", "../download.zip", cwd=course, status=1).stdout
+    assert "0 new or changed" in said
+    epipole("grade", "images", cwd=course, status=0)
+    epipole("export", "images", "-o", "out.csv", cwd=course, status=1)
+    table = csv.DictReader((course / "out.csv").read_text(encoding="utf-8").splitlines())
+    assert [(row["score"], row["status"]) for row in table] == [
+        ("17.1", "complete"),
+        ("", "not graded"),
+    ]

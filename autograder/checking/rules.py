@@ -14,6 +14,8 @@ from ..sources import Sources, chapter_of, definitions, imports, parse
 from ..stubs import exercise_ids
 
 ALWAYS_FORBIDDEN = ("sklearn", "skimage", "cv2", "torchvision", "autograder", "solutions")
+# Far beyond honest code. They keep the reading of any module quick.
+_MAX_HELPERS, _MAX_STARS, _MAX_DOTS = 100, 10, 8
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,10 @@ def uses(sources: Sources, module: str, name: str, exercises: Collection[str]) -
         module, name = pending.pop()
         for used, line in _names_used(sources.get(module, ""), module, name):
             yield (use := Use(used, module, line))
-            if use.definition and use.definition not in seen and use.exercise not in exercises:
-                seen.add(use.definition)
-                pending.append(use.definition)
+            helper = None if use.exercise in exercises else use.definition
+            if helper and helper not in seen and len(seen) <= _MAX_HELPERS:
+                seen.add(helper)
+                pending.append(helper)
 
 
 @lru_cache(maxsize=256)
@@ -72,12 +75,7 @@ def _names_used(source: str, module: str, name: str) -> list[tuple[str, int]]:
     top_level = _top_level(source)
     if name not in top_level:
         return []
-    imported = imports(source)
-    aliases = {local: full for local, full in imported if "." not in local}
-    aliases |= {local.split(".")[0]: local.split(".")[0] for local, _ in imported if "." in local}
-    aliases |= {defined: f"lib.{module}.{defined}" for defined in top_level}
-    starred = [full.removesuffix(".*") for local, full in imported if local == "*"]
-
+    aliases, starred = _aliases(source, module)
     nodes = list(ast.walk(top_level[name]))
     local = {node.arg for node in nodes if isinstance(node, ast.arg)}
     local |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
@@ -93,6 +91,18 @@ def _names_used(source: str, module: str, name: str) -> list[tuple[str, int]]:
     return found
 
 
+@lru_cache(maxsize=64)
+def _aliases(source: str, module: str) -> tuple[dict[str, str], list[str]]:
+    """The full name of each global name, and the modules that are imported with a star."""
+    imported = imports(source)
+    aliases = {local: full for local, full in imported if "." not in local}
+    aliases |= {local.split(".")[0]: local.split(".")[0] for local, _ in imported if "." in local}
+    aliases |= {defined: f"lib.{module}.{defined}" for defined in _top_level(source)}
+    starred = [full.removesuffix(".*") for local, full in imported if local == "*"]
+    return aliases, starred[:_MAX_STARS]
+
+
+@lru_cache(maxsize=64)
 def _top_level(source: str) -> dict[str, ast.AST]:
     assigned: dict[str, ast.AST] = {
         target.id: node.value
@@ -107,7 +117,7 @@ def _top_level(source: str) -> dict[str, ast.AST]:
 def _dotted(node: ast.expr) -> list[str]:
     """["np", "linalg", "eigh"] for that chain of attributes; nothing for other expressions."""
     attributes: list[str] = []
-    while isinstance(node, ast.Attribute):
+    while isinstance(node, ast.Attribute) and len(attributes) < _MAX_DOTS:
         attributes.append(node.attr)
         node = node.value
     return [node.id, *reversed(attributes)] if isinstance(node, ast.Name) else []

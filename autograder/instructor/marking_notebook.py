@@ -17,6 +17,7 @@ from ..declare import Chapter, Exercise
 from ..sources import Sources, definition_text
 from .submitted import Written
 
+_MAX_SHOWN = 30  # definitions, for one exercise
 # Differs from the placeholder, so nbgrader asks a marker and does not record 0.
 _LOOK = "This answer was not found. Look in the student's folder under `submitted`."
 _NOT_FOUND, _CODE_NOT_FOUND = Answer(f"*{_LOOK}*", cell=f"*{_LOOK}*"), f"# {_LOOK}"
@@ -78,10 +79,8 @@ def _submitted_code(chapter: Chapter, exercise: Exercise, sources: Sources) -> s
     ids = {each.id for each in chapter.exercises} | set(exercise.needs)
     used = uses(sources, exercise.module, exercise.name, ids)
     helpers = [use.definition for use in used if use.definition and use.exercise not in ids]
-    wanted = [(exercise.module, exercise.name), *helpers]
-    texts = [
-        definition_text(sources.get(module, ""), name) for module, name in dict.fromkeys(wanted)
-    ]
+    wanted = [*dict.fromkeys([(exercise.module, exercise.name), *helpers])][:_MAX_SHOWN]
+    texts = [definition_text(sources.get(module, ""), name) for module, name in wanted]
     code = "\n\n\n".join(filter(None, texts)) or sources.get(exercise.module, "")
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     return f"{fence}python\n{code}\n{fence}"

@@ -18,7 +18,7 @@ from .plain import as_csv
 def export(
     standings: Standings,
     output: Path,
-    into: Path | None,
+    into: Path | None = None,
     column: str | None = None,
     points: float | None = None,
 ) -> int:
