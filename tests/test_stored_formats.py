@@ -1,7 +1,7 @@
 """What users stored with a released Epipole still opens whole.
 
-Each format-N archive holds a course with `pca` released, a student graded and marked, and that student's
-workspace, in which `whiten` has its first known mistake and `images.covariance` is borrowed.
+Each format-N.zip holds a course with `pca` released, a student graded and marked, and that
+student's workspace, where `whiten` has its first known mistake and `images.covariance` is borrowed.
 """
 
 import csv
