@@ -46,6 +46,8 @@ sphinx:
     nb_merge_streams: true
     html_static_path: [book/static]
     html_css_files: [epipole.css]
+    html_use_index: false  # the book has its own
+    html_domain_indices: false
     html_favicon: book/static/favicon.svg
     html_theme_options:
       search_bar_text: Search the book

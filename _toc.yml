@@ -7,6 +7,7 @@ parts:
       - file: book/students
       - file: book/conventions
       - file: book/primer
+      - file: book/paths
   - caption: I. Data
     numbered: 1
     chapters:
@@ -64,5 +65,7 @@ parts:
       - file: book/reference
         sections:
           - glob: book/reference/*
+      - file: book/glossary
       - file: book/data
       - file: book/bibliography
+      - file: book/index
