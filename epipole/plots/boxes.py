@@ -8,8 +8,9 @@ import numpy as np
 from matplotlib.colors import ListedColormap
 from numpy.typing import NDArray
 
+from .curves import show_curves
 from .overlays import draw_boxes, precision_recall_curves, show_image
-from .style import PALETTE, WIDTH
+from .style import BRIGHT, PALETTE, WIDTH
 
 Array = NDArray[Any]
 
@@ -23,7 +24,7 @@ def four_tasks(image: Array, instances: Array, boxes: Array, chosen: int, name: 
     panels[0].text(4, 4, name, va="top", bbox={"facecolor": PALETTE["orange"], "linewidth": 0})
     draw_boxes(panels[1], boxes[chosen], [name])
     draw_boxes(panels[2], boxes)
-    colours = ListedColormap(list(PALETTE.values())[:6])
+    colours = ListedColormap(BRIGHT)
     regions = np.ma.masked_where(instances == 0, instances % 6)
     extent = (0, image.shape[1], image.shape[0], 0)
     panels[3].imshow(regions, cmap=colours, vmin=0, vmax=5, extent=extent, interpolation="nearest")
@@ -48,9 +49,4 @@ def interpolation(precision: Array, recall: Array, steps: Array, heights: Array)
 
 def sweep(values: Sequence[float], results: Mapping[str, Sequence[float]], xlabel: str) -> None:
     """Named scores from 0 to 1, against the values of a setting."""
-    _, axes = plt.subplots(figsize=(WIDTH, 2.8))
-    for (name, scores), style in zip(results.items(), ["o-", "s--", "^:"], strict=False):
-        axes.plot(values, scores, style, label=name)
-    axes.set(xlabel=xlabel, ylabel="score", ylim=(0, 1))
-    axes.legend(loc="lower left")
-    plt.show()
+    show_curves(values, results, marked=True, xlabel=xlabel, ylabel="score", ylim=(0, 1))

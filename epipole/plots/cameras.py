@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from . import space
-from .keypoints import show_image
+from .keypoints import outline_picture, show_image
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
@@ -44,11 +44,12 @@ def house() -> Array:
     return (np.vstack([cube(), roof, ridge, door]) - [0.5, 0.5, 0]) * [2, 3, 1.6]
 
 
-def _picture(axes: Axes, title: str, shape: Sequence[int] = (480, 640)) -> None:
-    axes.set(xlim=(0, shape[1]), ylim=(shape[0], 0), aspect="equal", title=title)
-    axes.set(xlabel="x (pixels)", ylabel="y (pixels)")
-    axes.spines[:].set_visible(True)
-    axes.label_outer()
+def _photographs(images: Sequence[Array], titles: Sequence[str]) -> list[Axes]:
+    size = (WIDTH, 0.75 * WIDTH / len(images) + 0.3)
+    _, panels = plt.subplots(1, len(images), figsize=size)
+    for axes, image, title in zip(panels, images, titles, strict=True):
+        show_image(axes, image, title)
+    return list(panels)
 
 
 def pinhole() -> None:
@@ -70,11 +71,12 @@ def pinhole() -> None:
 
 def turned(shapes: Mapping[str, Array], original: Array) -> None:
     """Wire models after a motion, each over a faint copy of the original."""
-    panels = space.panels([(20, -55)] * len(shapes), list(shapes), height=3.0)
+    panels = space.panels([(20, -55)] * len(shapes), list(shapes), height=5.2)
     for panel, shape in zip(panels, shapes.values(), strict=True):
-        panel.line(original, "lightgrey")
+        panel.line(original, "silver")
         panel.line(shape, PALETTE["purple"], linewidth=1.4)
-        panel.frame(np.eye(3), np.zeros(3), 3, names=())
+        panel.frame(np.eye(3), np.zeros(3), 3, "XYZ")
+        panel.axes.set_axis_off()
     space.show(*panels)
 
 
@@ -84,7 +86,7 @@ def pictures(drawings: Mapping[str, Array]) -> None:
     _, panels = plt.subplots(1, len(drawings), figsize=size, sharey=True)
     for axes, (title, xy) in zip(panels, drawings.items(), strict=True):
         axes.plot(*xy.T, linewidth=1.2)
-        _picture(axes, title)
+        outline_picture(axes, title)
     plt.show()
 
 
@@ -92,13 +94,10 @@ def overlays(
     images: Sequence[Array], drawings: Sequence[Array], titles: Sequence[str], dots: bool = False
 ) -> None:
     """Photographs, with (N, 2) pixels drawn on each, as lines or as dots with the first ringed."""
-    size = (WIDTH, 0.75 * WIDTH / len(images) + 0.3)
-    _, panels = plt.subplots(1, len(images), figsize=size)
-    for axes, image, xy, title in zip(panels, images, drawings, titles, strict=True):
-        show_image(axes, image, title)
+    for axes, xy in zip(_photographs(images, titles), drawings, strict=True):
         if dots:
-            axes.scatter(*xy.T, s=7, color=PALETTE["orange"], linewidths=0)
-            axes.scatter(*xy[0], s=70, facecolors="none", edgecolors=PALETTE["sky"], linewidths=2)
+            axes.scatter(xy[:, 0], xy[:, 1], s=7, color=PALETTE["orange"], linewidths=0)
+            axes.plot(*xy[0], "o", ms=8.5, mfc="none", mec=PALETTE["sky"], mew=2)
         else:
             axes.plot(*xy.T, color=PALETTE["orange"], linewidth=2)
     plt.show()
@@ -108,10 +107,7 @@ def cubes(
     images: Sequence[Array], edges: Sequence[Array], lids: Sequence[Array], titles: Sequence[str]
 ) -> None:
     """Photographs, each with the (N, 2) pixels of a cube's edges and the (4, 2) of its top."""
-    size = (WIDTH, 0.75 * WIDTH / len(images) + 0.3)
-    _, panels = plt.subplots(1, len(images), figsize=size)
-    for axes, image, xy, lid, title in zip(panels, images, edges, lids, titles, strict=True):
-        show_image(axes, image, title)
+    for axes, xy, lid in zip(_photographs(images, titles), edges, lids, strict=True):
         axes.plot(*xy.T, color=PALETTE["orange"], linewidth=1.8)
         axes.fill(*lid.T, color=PALETTE["sky"], alpha=0.8, zorder=3)
     plt.show()
@@ -125,7 +121,7 @@ def residuals(corners: Array, predictions: Mapping[str, Array], zoom: float) -> 
         arrows = zoom * (predicted.reshape(-1, 2) - xy)
         style = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.003}
         axes.quiver(*xy.T, *arrows.T, color=PALETTE["blue"], **style)
-        _picture(axes, title)
+        outline_picture(axes, title)
     plt.show()
 
 

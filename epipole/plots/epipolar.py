@@ -10,17 +10,15 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from . import space
-from .keypoints import show_image
-from .style import PALETTE, WIDTH
+from .keypoints import outline_picture, show_image
+from .style import BRIGHT, PALETTE, WIDTH
 
 Array = NDArray[Any]
-
-_COLOURS = [colour for name, colour in PALETTE.items() if name != "black"]
 
 
 def epipolar_plane() -> None:
     """Two cameras that look at one point, with the plane through all three."""
-    (panel,) = space.panels([(38, -90)], y_down=True, height=5.2)
+    (panel,) = space.panels([(38, -90)], y_down=True, height=7.0)
     point, depth = np.array([0.3, -0.7, 3.6]), 1.1
     K = np.array([[1.0, 0, 1.25], [0, 1, 0.6], [0, 0, 1]])
     centres = np.array([[-2.5, 0, 0], [2.5, 0, 0]])
@@ -45,14 +43,11 @@ def epipolar_plane() -> None:
     panel.points(point, PALETTE["blue"], 40)
     panel.text(point - [0.35, 0.1, 0], r"$\mathbf{X}$")
     panel.axes.set_axis_off()
-    panel.fit()
-    panel.axes.set_box_aspect(panel.axes.get_box_aspect(), zoom=1.1)
-    panel.axes.figure.set_size_inches(7, 4.8)
-    plt.show()
+    space.show(panel)
 
 
 def _lines(axes: Axes, lines: Array, xy: Array, epipole: Array | None = None) -> None:
-    for (a, b, c), (x, y), colour in zip(lines, xy, cycle(_COLOURS)):
+    for (a, b, c), (x, y), colour in zip(lines, xy, cycle(BRIGHT)):
         foot = -c * np.array([a, b])
         ends = foot + np.outer([-2000, 2000], [-b, a])
         axes.plot(*ends.T, color=colour, linewidth=1)
@@ -68,9 +63,7 @@ def pencils(views: Mapping[str, tuple[Array, Array, Array]]) -> None:
     _, panels = plt.subplots(1, len(views), figsize=size, sharey=True)
     for axes, (title, view) in zip(panels, views.items(), strict=True):
         _lines(axes, *view)
-        axes.set(xlim=(0, 640), ylim=(480, 0), aspect="equal", title=title, xlabel="x (pixels)")
-        axes.spines[:].set_visible(True)
-    panels[0].set_ylabel("y (pixels)")
+        outline_picture(axes, title)
     plt.show()
 
 

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from .animation import Canvas, beside, play
+from .curves import show_curves
 from .keypoints import show_image
 from .style import PALETTE, WIDTH
 
@@ -35,7 +36,8 @@ def _key(axes: Axes, fastest: float) -> None:
     wheel = colours(np.stack(np.meshgrid(steps, steps), axis=-1), fastest)
     axes.imshow(wheel, extent=(-fastest, fastest, fastest, -fastest))
     ticks = [-fastest, 0, fastest]
-    axes.set(xticks=ticks, yticks=ticks, xlabel="$u$ (pixels)", ylabel="$v$")
+    axes.set(xticks=ticks, yticks=ticks, xlabel="$u$ (pixels)")
+    axes.set_ylabel("$v$", rotation=0, va="center")
     axes.tick_params(labelsize=8)
 
 
@@ -82,14 +84,10 @@ def constraint_lines(windows: Mapping[str, Array], truth: Array) -> None:
 
 def error_curves(speeds: Sequence[float], errors: Mapping[str, Sequence[float]]) -> None:
     """Each named method's error against the size of the motion."""
-    _, axes = plt.subplots(figsize=(WIDTH, 3.2))
-    for (name, values), style in zip(errors.items(), ["o-", "s--", "^:", "d-."], strict=False):
-        axes.loglog(speeds, values, style, label=name)
-    axes.set(xlabel="the disc's motion (pixels)", ylabel="median error (pixels)")
-    axes.set_xticks(speeds, [f"{speed:g}" for speed in speeds])
-    axes.tick_params(axis="x", which="minor", bottom=False, labelbottom=False)
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-    plt.show()
+    xlabel, ylabel = "the disc's motion (pixels)", "median error (pixels)"
+    show_curves(
+        speeds, errors, marked=True, xlabel=xlabel, ylabel=ylabel, xscale="log", yscale="log"
+    )
 
 
 def trails(frames: Array, tracks: Array, length: int = 12) -> None:
@@ -100,6 +98,14 @@ def trails(frames: Array, tracks: Array, length: int = 12) -> None:
             if np.isfinite(track[-1]).all():
                 canvas.line(track, "sky", 1).points(track[-1], "orange", 2.5)
     play(canvases, fps=15)
+
+
+def before_and_after(shaky: Array, steady: Array) -> None:
+    """Animate a video beside its stabilised copy."""
+    pairs = zip(shaky, steady, strict=True)
+    play(
+        (beside(Canvas(a, 1.3).text("before"), Canvas(b, 1.3).text("after")) for a, b in pairs), 15
+    )
 
 
 def paths(curves: Mapping[str, Array]) -> None:

@@ -19,6 +19,14 @@ def show_image(axes: Axes, image: Array, title: str = "", left: float = 0) -> No
     place_image(axes, image, title, left - 0.5, -0.5)
 
 
+def outline_picture(axes: Axes, title: str) -> None:
+    """Make the axes an empty picture of 640 × 480 pixels, in a row of such pictures."""
+    axes.set(xlim=(0, 640), ylim=(480, 0), aspect="equal", title=title)
+    axes.set(xlabel="x (pixels)", ylabel="y (pixels)")
+    axes.spines[:].set_visible(True)
+    axes.label_outer()
+
+
 def show_keypoints(
     image: Array, keypoints: Array, title: str = "", *, axes: Axes | None = None
 ) -> None:

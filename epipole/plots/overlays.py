@@ -16,7 +16,7 @@ from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike, NDArray
 
 from .grids import place_image
-from .style import PALETTE, WIDTH
+from .style import DASHES, PALETTE, WIDTH
 
 Array = NDArray[Any]
 Layer = ArrayLike | tuple[ArrayLike, Sequence[str]]
@@ -28,7 +28,6 @@ _LAYER_STYLES: list[tuple[str, Any]] = [
     ("green", "-."),
     ("red", "-"),
 ]
-_LINE_STYLES = ["-", "--", "-.", ":"]
 
 
 def show_image(axes: Axes, image: Array, title: str = "") -> None:
@@ -47,6 +46,7 @@ def draw_boxes(
 ) -> None:
     """Outline ``(N, 4)`` boxes, with a text at the top left of the first ones.
 
+    A text moves to another corner if it would leave the picture or cover another text.
     `colour` is a name in the palette, or any Matplotlib colour.
     """
     rows = np.asarray(boxes, dtype=float).reshape(-1, 4)
@@ -62,9 +62,17 @@ def draw_boxes(
     axes.add_collection(outlines, autolim=False)
     plate = {"facecolor": colour, "edgecolor": "none", "pad": 0.8, "alpha": 0.9}
     top = min(axes.get_ylim())
-    for (x, y, _, _), text in zip(rows, texts, strict=False):
+    axes.apply_aspect()  # so that the texts can be measured against the boxes
+    for (x, y, right, bottom), text in zip(rows, texts, strict=False):
+        taken = [other.get_window_extent() for other in axes.texts]
         side = "bottom" if y - top > 0.07 * np.ptp(axes.get_ylim()) else "top"
-        axes.text(max(x, 0), max(y, top), text, fontsize=7, va=side, bbox=plate, clip_on=True)
+        label = axes.text(
+            max(x, 0), max(y, top), text, fontsize=7, va=side, bbox=plate, clip_on=True
+        )
+        if label.get_window_extent().x1 > axes.bbox.x1:
+            label.set(x=min(right, max(axes.get_xlim())), ha="right")
+        if label.get_window_extent().count_overlaps(taken):
+            label.set(y=min(bottom, max(axes.get_ylim())), va="bottom")
 
 
 def box_grid(
@@ -99,7 +107,8 @@ def box_grid(
         colour, linestyle = _LAYER_STYLES[number % len(_LAYER_STYLES)]
         for axes, entry in zip(grid.flat, layer, strict=False):
             boxes, texts = entry if isinstance(entry, tuple) and len(entry) == 2 else (entry, ())
-            draw_boxes(axes, boxes, texts, colour=colour, linestyle=linestyle)
+            width = 2.2 if linestyle == ":" else 1.3  # thin dots vanish on a picture
+            draw_boxes(axes, boxes, texts, colour=colour, linestyle=linestyle, linewidth=width)
         handles.append(Line2D([], [], color=PALETTE[colour], linestyle=linestyle, label=name))
     if len(layers) > 1:
         figure.legend(handles=handles, loc="outside lower center", ncols=len(handles))
@@ -112,7 +121,7 @@ def precision_recall_curves(
     """Plot named pairs of ``(precision, recall)``, in a figure of their own or on `axes`."""
     panel = axes or plt.subplots(figsize=(WIDTH, 3.4))[1]
     for index, (name, (precision, recall)) in enumerate(curves.items()):
-        panel.plot(recall, precision, _LINE_STYLES[index % len(_LINE_STYLES)], label=name)
+        panel.plot(recall, precision, DASHES[index % len(DASHES)], label=name)
     panel.set(xlabel="recall", ylabel="precision", xlim=(0, 1.01), ylim=(0, 1.03))
     if axes is None:
         panel.legend(loc="center left", bbox_to_anchor=(1.01, 0.5))

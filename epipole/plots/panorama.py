@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import NDArray
 
+from .curves import show_curves
 from .keypoints import show_image
 from .style import PALETTE, WIDTH
 
@@ -46,12 +47,8 @@ def line_fits(x: Array, y: Array, fits: Mapping[str, Array], threshold: float) -
 
 def sample_counts(fractions: Array, counts: Mapping[int, Sequence[int]]) -> None:
     """The samples needed against the fraction of inliers, for each size of sample."""
-    _, axes = plt.subplots(figsize=(5.5, 3))
-    for (size, values), dashes in zip(counts.items(), ["-", "--", ":"], strict=False):
-        axes.semilogy(100 * fractions, values, dashes, label=f"samples of {size}")
-    axes.set(xlabel="inliers (%)", ylabel="samples needed")
-    axes.legend()
-    plt.show()
+    named = {f"samples of {size}": values for size, values in counts.items()}
+    show_curves(100 * fractions, named, xlabel="inliers (%)", ylabel="samples needed", yscale="log")
 
 
 def overlay(first: Array, second: Array, covered: Array) -> Array:

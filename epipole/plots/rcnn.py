@@ -8,13 +8,12 @@ import numpy as np
 from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
+from .curves import draw_curves, show_curves
 from .overlays import box_grid, draw_boxes, precision_recall_curves, show_image
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
 Curve = tuple[Array, Array]
-
-_MARKERS = "os^D"
 
 
 def grouping(image: Array, segments: Array, boxes: Array) -> None:
@@ -31,20 +30,18 @@ def grouping(image: Array, segments: Array, boxes: Array) -> None:
 
 def recall_curves(overlaps: Mapping[str, Array]) -> None:
     """For each source of proposals, each object's IoU with the proposal that fits it best."""
-    _, axes = plt.subplots(figsize=(0.8 * WIDTH, 3.0))
     thresholds = np.linspace(0.3, 0.95, 14)
-    for marker, (name, values) in zip(_MARKERS, overlaps.items(), strict=False):
-        axes.plot(thresholds, (values[:, None] >= thresholds).mean(0), marker=marker, label=name)
-    axes.set(xlabel="IoU required", ylabel="share of objects proposed", ylim=(0, 1.03))
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-    plt.show()
+    shares = {name: (values[:, None] >= thresholds).mean(0) for name, values in overlaps.items()}
+    label = "share of objects proposed"
+    show_curves(
+        thresholds, shares, marked=True, xlabel="IoU required", ylabel=label, ylim=(0, 1.03)
+    )
 
 
 def sliding_box(shifts: Array, values: Mapping[str, Array], gradients: Mapping[str, Array]) -> None:
     """One pooled value as its box slides, and each method's gradient on the (H, W) map."""
     figure, panels = plt.subplots(1, 3, figsize=(WIDTH, 2.7), width_ratios=[1.1, 1, 1])
-    for style, (name, curve) in zip(["-", "--"], values.items(), strict=True):
-        panels[0].plot(shifts, curve, style, label=name)
+    draw_curves(panels[0], shifts, values)
     panels[0].set(xlabel="shift of the box, in pixels", ylabel="value of one bin")
     figure.legend(loc="outside upper left", ncols=2)
     top = max(gradient.max() for gradient in gradients.values())
@@ -82,14 +79,10 @@ def anchor_matches(
 
 def loss_curves(losses: Array, names: Sequence[str]) -> None:
     """The (steps, terms) losses of a training run, averaged over blocks of steps."""
-    _, axes = plt.subplots(figsize=(0.8 * WIDTH, 2.8))
     blocks = np.array_split(np.arange(len(losses)), min(40, len(losses)))
     means = np.array([losses[block].mean(0) for block in blocks])
-    for name, values, style in zip(names, means.T, ["-", "--", "-.", ":"], strict=False):
-        axes.semilogy([block[-1] + 1 for block in blocks], values, style, label=name)
-    axes.set(xlabel="step", ylabel="loss")
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-    plt.show()
+    steps, named = [block[-1] + 1 for block in blocks], dict(zip(names, means.T, strict=True))
+    show_curves(steps, named, xlabel="step", ylabel="loss", yscale="log")
 
 
 def stages(image: Array, objectness: Array, boxes: Mapping[str, Array]) -> None:
@@ -124,14 +117,15 @@ def detections(
 
 def zoom_curves(zooms: Sequence[float], scores: Mapping[str, Sequence[float]]) -> None:
     """Each detector's mAP against the factor by which the scenes were enlarged."""
-    _, axes = plt.subplots(figsize=(0.8 * WIDTH, 3.0))
-    for marker, (name, values) in zip(_MARKERS, scores.items(), strict=False):
-        axes.semilogx(zooms, values, marker=marker, label=name)
-    axes.minorticks_off()
-    axes.set_xticks(zooms, [f"{zoom:g}" for zoom in zooms])
-    axes.set(xlabel="zoom", ylabel="mAP at IoU 0.5", ylim=(0, 1))
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-    plt.show()
+    show_curves(
+        zooms,
+        scores,
+        marked=True,
+        xlabel="zoom",
+        xscale="log",
+        ylabel="mAP at IoU 0.5",
+        ylim=(0, 1),
+    )
 
 
 def class_curves(curves: Mapping[str, Mapping[int, Curve]], classes: Sequence[str]) -> None:

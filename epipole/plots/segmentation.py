@@ -9,22 +9,22 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import Patch, Rectangle
 from numpy.typing import NDArray
 
-from .style import PALETTE, WIDTH
+from .style import BRIGHT, PALETTE, WIDTH
 
 Array = NDArray[Any]
 
 _ERRORS = {"found": "0.75", "false": PALETTE["orange"], "missed": PALETTE["blue"]}
-_BRIGHT = 0.45  # most nuclei are dim, so this intensity is shown as white
+_WHITE = 0.45  # most nuclei are dim, so this intensity is shown as white
 
 
 def micrograph(image: Array) -> Array:
     """An (H, W) image in [0, 1] as RGB, brightened so that dim nuclei can be seen."""
-    return np.clip(image / _BRIGHT, 0, 1)[..., None].repeat(3, axis=-1)
+    return np.clip(image / _WHITE, 0, 1)[..., None].repeat(3, axis=-1)
 
 
 def instances(labels: Array) -> Array:
     """Numbered objects as RGB. Colours recur, but two objects that touch get different ones."""
-    colours = np.array([to_rgb(PALETTE[name]) for name in PALETTE if name != "black"])
+    colours = np.array([to_rgb(colour) for colour in BRIGHT])
     across = np.stack([labels[:, 1:].ravel(), labels[:, :-1].ravel()])
     pairs = np.hstack([across, np.stack([labels[1:].ravel(), labels[:-1].ravel()])])
     pairs = np.sort(pairs[:, (pairs[0] != pairs[1]) & pairs.all(axis=0)], axis=0)

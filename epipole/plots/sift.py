@@ -9,20 +9,19 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import NDArray
 
+from .curves import draw_curves
 from .keypoints import show_image, show_keypoints
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
-
-_STYLES = ("o-", "s--", "^:")
 
 
 def scale_selection(image: Array, sigmas: Array, responses: Mapping[str, Array]) -> None:
     """An image of discs, beside the response at the centre of each against the scale."""
     _, (left, right) = plt.subplots(1, 2, figsize=(WIDTH, 2.8))
     show_image(left, image)
-    for (label, values), dashes in zip(responses.items(), ["-", "--", ":"], strict=False):
-        right.semilogx(sigmas, values, dashes, label=label)
+    draw_curves(right, sigmas, responses)
+    right.set_xscale("log")
     ticks = [2, 4, 8, 16, 32]
     right.set_xticks(ticks, map(str, ticks))
     right.minorticks_off()
@@ -89,10 +88,11 @@ def scores(*sweeps: tuple[str, Sequence[float], Mapping[str, Array]]) -> None:
     """Two panels for each sweep: (label, settings, each method's rows of (right, all) matches)."""
     _, grid = plt.subplots(len(sweeps), 2, figsize=(WIDTH, 2.7 * len(sweeps)), squeeze=False)
     for (counts, shares), (label, settings, methods) in zip(grid, sweeps, strict=True):
-        for (name, rows), style in zip(methods.items(), _STYLES, strict=False):
-            right, total = np.transpose(rows)
-            counts.plot(settings, right, style, label=name, markersize=4)
-            shares.plot(settings, 100 * right / np.maximum(total, 1), style, markersize=4)
+        right = {name: np.transpose(rows)[0] for name, rows in methods.items()}
+        totals = {name: np.transpose(rows)[1].clip(min=1) for name, rows in methods.items()}
+        precision = {name: 100 * right[name] / totals[name] for name in methods}
+        draw_curves(counts, settings, right, marked=True)
+        draw_curves(shares, settings, precision, marked=True)
         counts.set(xlabel=label, ylabel="right matches", ylim=(0, None))
         shares.set(xlabel=label, ylabel="precision (%)", ylim=(-3, 103))
     if len(sweeps[0][2]) > 1:

@@ -10,6 +10,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import LogLocator, NullFormatter
 from numpy.typing import NDArray
 
+from .curves import show_curves
 from .overlays import draw_boxes, precision_recall_curves, show_image
 from .style import PALETTE, WIDTH
 
@@ -59,12 +60,7 @@ def focal_curves(
 
 def overlap_curves(shifts: Array, curves: Mapping[str, Array]) -> None:
     """Measures of overlap, as one box slides past another."""
-    _, axes = plt.subplots(figsize=(0.75 * WIDTH, 2.6))
-    for (name, values), line in zip(curves.items(), ["-", "--"], strict=True):
-        axes.plot(shifts, values, line, label=name)
-    axes.set(xlabel="shift in x, in pixels", ylabel="overlap")
-    axes.legend()
-    plt.show()
+    show_curves(shifts, curves, xlabel="shift in x, in pixels", ylabel="overlap")
 
 
 def comparison(

@@ -1,14 +1,17 @@
 """Frames, cameras and point clouds in three dimensions."""
 
+import io
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
+from PIL import Image
 
-from .style import PALETTE, WIDTH
+from .style import PALETTE
 
 Array = NDArray[Any]
 Camera = tuple[Array, Array, Array]
@@ -58,7 +61,10 @@ class Space:
         for index, tip in enumerate(tips):
             self.line([origin, tip], AXIS_COLOURS[index], linewidth=2)
             if names:
-                self.text(tip + 0.15 * (tip - origin), names[index], AXIS_COLOURS[index])
+                beyond = self._place(tip + 0.17 * (tip - origin))[:, 0]
+                self.axes.text(
+                    *beyond, names[index], c=AXIS_COLOURS[index], ha="center", va="center"
+                )
 
     def camera(
         self,
@@ -108,16 +114,16 @@ def panels(
         titles: Titles of the first panels.
         y_down: As for `Space`.
         unit: The unit of length, for the axes' labels.
-        height: In inches.
+        height: The side of each square panel, in inches. `show` trims what stays blank.
     """
-    figure = plt.figure(figsize=(min(WIDTH, 6.0 * len(views)), height))
+    figure = plt.figure(figsize=(height * len(views), height), layout="none")
     labels = [f"{name} ({unit})" if unit else name for name in ("xzy" if y_down else "XYZ")]
     spaces = []
     for index, (elevation, azimuth) in enumerate(views):
-        axes: Any = figure.add_subplot(1, len(views), index + 1, projection="3d")
+        axes: Any = figure.add_axes((index / len(views), 0, 1 / len(views), 1), projection="3d")
         axes.view_init(elevation, azimuth)
         axes.set(xlabel=labels[0], ylabel=labels[1], zlabel=labels[2])
-        axes.set_title(titles[index] if index < len(titles) else "")
+        axes.set_title(titles[index] if index < len(titles) else "", y=0.88)
         axes.tick_params(labelsize=8, pad=0)
         for axis in (axes.xaxis, axes.yaxis, axes.zaxis):
             axis.set_pane_color((1, 1, 1, 0))
@@ -128,10 +134,30 @@ def panels(
 
 
 def show(*spaces: Space) -> None:
-    """Finish the panels of a figure, and show it."""
+    """Finish the panels of a figure, and show it without their blank margins.
+
+    Matplotlib gives a 3D panel a square, of which a long or flat scene fills little.
+    """
+    from IPython import display
+
     for space in spaces:
         space.fit()
-    plt.show()
+    figure = spaces[0].axes.figure
+    plt.close(figure)
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    pixels = np.asarray(canvas.buffer_rgba())[..., :3]
+    parts = np.array_split(_trimmed(pixels, axis=0), len(spaces), axis=1)
+    picture, file = np.hstack([_trimmed(part, axis=1) for part in parts]), io.BytesIO()
+    Image.fromarray(picture).save(file, "PNG")
+    display.display(display.Image(file.getvalue()))
+
+
+def _trimmed(pixels: Array, axis: int, margin: int = 14) -> Array:
+    """An RGB picture, with only a `margin` of white at each end of an axis."""
+    inked = np.flatnonzero((pixels < 255).any(axis=(1 - axis, 2)))
+    kept = range(max(inked[0] - margin, 0), min(inked[-1] + margin, pixels.shape[axis]))
+    return pixels.take(kept, axis)
 
 
 def point_cloud(
@@ -157,7 +183,7 @@ def point_cloud(
     """
     finite = np.isfinite(points).all(axis=1)
     points, colours = points[finite], colours if isinstance(colours, str) else colours[finite]
-    spaces = panels(views, y_down=True, unit=unit)
+    spaces = panels(views, y_down=True, unit=unit, height=4.4)
     for space in spaces:
         space.points(points, colours, size)
         for name, camera in (cameras or {}).items():

@@ -13,6 +13,8 @@ PALETTE = {
     "sky": "#56B4E9",
     "black": "#000000",
 }
+BRIGHT = [colour for name, colour in PALETTE.items() if name != "black"]  # these show on a picture
+DASHES = ["-", "--", "-.", ":"]
 WIDTH = 8.0  # inches: a figure this wide fills the book's column at its own type size
 
 

@@ -10,17 +10,16 @@ from numpy.typing import NDArray
 
 from .animation import Canvas, beside, play
 from .grids import image_grid
-from .style import PALETTE, WIDTH
+from .style import BRIGHT, WIDTH
 
 Array = NDArray[Any]
 Labelled = Sequence[tuple[Array, Array]]
 
-_COLOURS = [colour for name, colour in PALETTE.items() if name != "black"]
 _TRAIL = 20  # frames
 
 
 def _colour(identity: int) -> str:
-    return _COLOURS[identity % len(_COLOURS)]
+    return BRIGHT[identity % len(BRIGHT)]
 
 
 def _drawn(frames: Array, labelled: Labelled, zoom: float, step: int) -> Iterator[Canvas]:
@@ -65,21 +64,28 @@ def detection_steps(frame: Array, raw: Array, cleaned: Array, boxes: Array) -> N
     image_grid([frame, raw, cleaned, boxed], titles, columns=2)
 
 
+def _courses(labelled: Labelled) -> dict[int, Array]:
+    """For each id, the x of its box's centre in every frame, or NaN where it has no box."""
+    courses: dict[int, Array] = defaultdict(lambda: np.full(len(labelled), np.nan))
+    for time, (ids, boxes) in enumerate(labelled):
+        for identity, box in zip(ids, boxes, strict=True):
+            courses[identity][time] = box[::2].mean()
+    return courses
+
+
 def timelines(truth: Labelled, tracks: Labelled) -> None:
     """The x coordinate of each true object and each track, over time."""
     _, axes = plt.subplots(figsize=(WIDTH, 3.8))
-    for labelled in (truth, tracks):
-        paths: dict[int, Array] = defaultdict(lambda: np.full(len(truth), np.nan))
-        for time, (ids, boxes) in enumerate(labelled):
-            for identity, box in zip(ids, boxes, strict=True):
-                paths[identity][time] = box[::2].mean()
-        for identity, x in paths.items():
-            if labelled is truth:
-                axes.plot(x, color="0.85", linewidth=6, solid_capstyle="round")
-            else:
-                first = int(np.isfinite(x).argmax())
-                axes.plot(x, color=_colour(identity))
-                axes.text(first - 1, x[first], str(identity), ha="right", va="center")
+    for x in _courses(truth).values():
+        axes.plot(x, color="0.85", linewidth=6, solid_capstyle="round")
+    courses = _courses(tracks)
+    for identity, x in courses.items():
+        axes.plot(x, color=_colour(identity))
+        gaps = [np.abs(x - other) for other in courses.values() if other is not x]
+        room = np.fmin.reduce([np.full(len(x), np.inf), *gaps])
+        clearest = int(np.where(np.isfinite(x), room, -1).argmax())
+        plate = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": _colour(identity)}
+        axes.text(clearest, x[clearest], str(identity), ha="center", va="center", bbox=plate)
     axes.set(xlabel="frame", ylabel="x of the box's centre (pixels)")
     plt.show()
 

@@ -8,12 +8,11 @@ import numpy as np
 from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
+from .curves import show_curves
 from .overlays import draw_boxes, show_image
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
-
-_STYLES = ["-", "--", ":"]
 
 
 def problem(photograph: Array, boxes: Array, faces: Array) -> None:
@@ -78,13 +77,8 @@ def stump_histogram(values: Array, y: Array, threshold: float) -> None:
 def curves(
     x: Array, named: Mapping[str, Sequence[float] | Array], xlabel: str, ylabel: str
 ) -> None:
-    """Up to three named curves."""
-    _, axes = plt.subplots(figsize=(WIDTH, 2.8))
-    for (name, values), style in zip(named.items(), _STYLES, strict=False):
-        axes.plot(x, values, style, marker=".", label=name)
-    axes.set(xlabel=xlabel, ylabel=ylabel, ylim=(0, None))
-    axes.legend()
-    plt.show()
+    """Named curves that are never negative."""
+    show_curves(x, named, xlabel=xlabel, ylabel=ylabel, ylim=(0, None))
 
 
 def rejection(reached: Array, passed_map: Array) -> None:
