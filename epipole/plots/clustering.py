@@ -8,11 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from .style import PALETTE, WIDTH
+from .style import BRIGHT, PALETTE, WIDTH
 
 Array = NDArray[Any]
 
-_COLOURS = [colour for name, colour in PALETTE.items() if name != "black"]
 _MARKERS = "os^Dv"
 
 
@@ -31,10 +30,11 @@ def clusters(
     _, panels = plt.subplots(1, len(results), figsize=(WIDTH, height), sharex=True, sharey=True)
     for axes, (title, (centres, labels)) in zip(panels, results.items(), strict=True):
         for label in range(len(centres)):
-            colour, marker = _COLOURS[label % len(_COLOURS)], _MARKERS[label % len(_MARKERS)]
+            colour, marker = BRIGHT[label % len(BRIGHT)], _MARKERS[label % len(_MARKERS)]
             axes.scatter(*X[labels == label].T, s=8, color=colour, marker=marker, linewidths=0)
         _centres(axes, centres)
         axes.set(title=title, xlabel=names[0], aspect="equal")
+        axes.locator_params(axis="x", nbins=4)
     panels[0].set_ylabel(names[1])
     plt.show()
 

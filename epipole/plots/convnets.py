@@ -9,6 +9,8 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
+from .curves import show_curves
+from .labels import legend_above
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
@@ -76,19 +78,16 @@ def learning_curves(histories: Mapping[str, Array]) -> None:
         style: dict[str, Any] = {"color": colour, "marker": marker}
         losses.plot(epochs, history[:, 0], ":", mfc="white", label=f"{name}, training", **style)
         losses.plot(epochs, history[:, 1], label=f"{name}, validation", **style)
-        accuracies.plot(epochs, history[:, 2], **style)
-    for axes, label in [(losses, "cross-entropy"), (accuracies, "validation accuracy")]:
+        accuracies.plot(epochs, 100 * history[:, 2], **style)
+    for axes, label in [(losses, "cross-entropy"), (accuracies, "validation accuracy (%)")]:
         axes.set(xlabel="epoch", ylabel=label)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    losses.figure.legend(loc="outside lower center", ncols=2 * len(histories), fontsize=8.5)
+    legend_above(losses, fontsize=8.5)
     plt.show()
 
 
 def shift_curves(shifts: Sequence[int], accuracies: Mapping[str, Sequence[float]]) -> None:
     """Each model's accuracy against a sideways shift of the images."""
-    _, axes = plt.subplots(figsize=(0.7 * WIDTH, 3.0))
-    for marker, (name, values) in zip("os^", accuracies.items(), strict=False):
-        axes.plot(shifts, values, marker=marker, label=name)
-    axes.set(xlabel="shift to the right, in pixels", ylabel="accuracy", xticks=shifts, ylim=(0, 1))
-    axes.legend(loc="lower center")
-    plt.show()
+    percent = {name: 100 * np.array(values) for name, values in accuracies.items()}
+    labels = {"xlabel": "shift to the right, in pixels", "ylabel": "accuracy (%)"}
+    show_curves(shifts, percent, marked=True, xticks=shifts, ylim=(0, 100), **labels)

@@ -9,7 +9,9 @@ from matplotlib.colors import PowerNorm
 from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
-from .keypoints import show_image, show_keypoints
+from .curves import draw_curves
+from .keypoints import show_image
+from .labels import legend_above, log_ticks
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
@@ -17,8 +19,8 @@ Array = NDArray[Any]
 
 def windows(image: Array, places: Mapping[str, tuple[int, int]], radius: int) -> None:
     """An image with named square windows marked, and each window enlarged beside it."""
-    ratios = [2.4] + [1] * len(places)
-    _, (whole, *panels) = plt.subplots(1, len(ratios), figsize=(WIDTH, 3.5), width_ratios=ratios)
+    ratios = [1.7] + [1] * len(places)
+    _, (whole, *panels) = plt.subplots(1, len(ratios), figsize=(WIDTH, 2.9), width_ratios=ratios)
     show_image(whole, image)
     side = 2 * radius + 1
     for axes, (name, (x, y)) in zip(panels, places.items(), strict=True):
@@ -39,6 +41,7 @@ def surfaces(errors: Mapping[str, Array]) -> None:
         extent = (-reach, reach, reach, -reach)
         shown = axes.imshow(error, cmap="viridis", norm=PowerNorm(0.5, 0, highest), extent=extent)
         axes.set(title=name, xlabel="$u$ (pixels)")
+        axes.locator_params(integer=True, nbins=6)
     grid[0].set_ylabel("$v$ (pixels)")
     plt.colorbar(shown, ax=grid, label="$E(u, v)$", shrink=0.8)
     plt.show()
@@ -60,7 +63,8 @@ def point_sets(panels: Mapping[str, tuple[Array, Array]]) -> None:
     aspect = max(image.shape[0] / image.shape[1] for image, _ in panels.values())
     _, grid = plt.subplots(1, len(panels), figsize=(WIDTH, WIDTH / len(panels) * aspect + 0.3))
     for axes, (name, (image, points_xy)) in zip(grid, panels.items(), strict=True):
-        show_keypoints(image, points_xy, name, axes=axes)
+        show_image(axes, image, name)
+        axes.scatter(*points_xy.T, s=13, c=PALETTE["orange"], edgecolors="black", linewidths=0.5)
     plt.show()
 
 
@@ -74,12 +78,11 @@ def invariance(
     """Named shares, from 0 to 1, against the angle and against the zoom."""
     _, (left, right) = plt.subplots(1, 2, figsize=(WIDTH, 3), sharey=True)
     for axes, x, curves in [(left, angles, turned), (right, zooms, zoomed)]:
-        for (name, shares), style in zip(curves.items(), ["o-", "s--", "^:", "d-."], strict=False):
-            axes.plot(x, 100 * np.array(shares), style, markersize=4, label=name)
+        percent = {name: 100 * np.array(shares) for name, shares in curves.items()}
+        draw_curves(axes, x, percent, marked=True)
     left.set(xlabel="rotation (degrees)", ylabel=f"{measure} (%)", ylim=(-3, 103), xticks=angles)
-    right.set(xlabel="zoom", xscale="log")
-    right.set_xticks(zooms, [f"{zoom:g}" for zoom in zooms])
-    right.minorticks_off()
+    right.set_xlabel("zoom")
+    log_ticks(right, zooms)
     if len(zoomed) > 1:
-        right.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        legend_above(right)
     plt.show()

@@ -5,10 +5,10 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
+from .keypoints import show_image
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
@@ -18,7 +18,7 @@ CHANNELS = ("red", "green", "blue")
 def pixel_values(photo: Array, row: int, col: int, size: int = 8) -> None:
     """A uint8 photograph, the square whose top left pixel is (row, col), and its red values."""
     _, (whole, enlarged, numbers) = plt.subplots(
-        1, 3, figsize=(WIDTH, 2.6), width_ratios=[photo.shape[1] / photo.shape[0], 1, 1]
+        1, 3, figsize=(WIDTH, 2.9), width_ratios=[1.3, 0.8, 1.2]
     )
     whole.imshow(photo)
     whole.add_patch(Rectangle((col - 0.5, row - 0.5), size, size, fill=False, color="white"))
@@ -32,7 +32,7 @@ def pixel_values(photo: Array, row: int, col: int, size: int = 8) -> None:
         axes.set(xticks=[col, col + size - 1], yticks=[row, row + size - 1])
     for (down, across), value in np.ndenumerate(patch[..., 0]):
         ink = "black" if value > 120 else "white"
-        numbers.text(col + across, row + down, value, color=ink, size=6.5, ha="center", va="center")
+        numbers.text(col + across, row + down, value, color=ink, size=8, ha="center", va="center")
     plt.show()
 
 
@@ -50,7 +50,7 @@ def video_matrix(video: Array, X: Array, row: int) -> None:
     figure.colorbar(shown, label="value")
     for time in times:
         frame = panels[f"frame {time}"]
-        _picture(frame, video[time], f"frame {time}")
+        show_image(frame, video[time], f"frame {time}")
         frame.axhline(row, color=PALETTE["sky"], linewidth=1.2)
         matrix.axhline(time, color=PALETTE["sky"], linewidth=1.2)
     plt.show()
@@ -59,7 +59,7 @@ def video_matrix(video: Array, X: Array, row: int) -> None:
 def video_statistics(mean: Array, std: Array) -> None:
     """The (H, W, 3) mean frame, on the scale of bytes, and the deviation of its green channel."""
     figure, (left, right) = plt.subplots(1, 2, figsize=(WIDTH, 2.9))
-    _picture(left, mean / 255, "mean")
+    show_image(left, mean / 255, "mean")
     shown = right.imshow(std[..., 1], cmap="viridis", vmin=0)
     right.set(title="standard deviation, green channel", xticks=[], yticks=[], frame_on=False)
     figure.colorbar(shown, label="levels", shrink=0.9)
@@ -94,7 +94,7 @@ def histograms(pictures: Mapping[str, Array], counts: Sequence[Array]) -> None:
         2, len(pictures), figsize=(WIDTH, 2 + 5 / len(pictures)), height_ratios=[3, 2]
     )
     for above, below, title, bars in zip(top, bottom, pictures, counts, strict=True):
-        _picture(above, pictures[title], title)
+        show_image(above, pictures[title], title)
         below.stairs(100 * bars / bars.sum(), np.linspace(0, 256, len(bars) + 1), fill=True)
         below.set(xlabel="grey level", xticks=[0, 64, 128, 192, 255])
     tallest = max(axes.get_ylim()[1] for axes in bottom)
@@ -127,8 +127,3 @@ def colour_cloud(X: Array, R: Array, points: int = 6000) -> None:
         axes.set(xlabel=CHANNELS[d], ylabel=CHANNELS[e], xticks=ticks, yticks=ticks)
         axes.set(title=f"correlation {R[d, e]:.2f}", xlim=ends, ylim=ends, aspect="equal")
     plt.show()
-
-
-def _picture(axes: Axes, image: Array, title: str) -> None:
-    axes.imshow(image, cmap="gray", vmin=0, vmax=255)
-    axes.set(title=title, xticks=[], yticks=[], frame_on=False)

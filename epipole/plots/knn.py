@@ -8,6 +8,8 @@ import numpy as np
 from matplotlib.colors import ListedColormap
 from numpy.typing import NDArray
 
+from .curves import show_curves
+from .labels import legend_above, log_ticks
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
@@ -20,7 +22,7 @@ def regions(
     X: Array, y: Array, names: Sequence[str], grid: Array, maps: Mapping[str, Array]
 ) -> None:
     """Labelled points over the class that is predicted at each point of an (H, W, 2) grid."""
-    figure, panels = plt.subplots(1, len(maps), figsize=(WIDTH, 3.3), sharex=True, sharey=True)
+    _, panels = plt.subplots(1, len(maps), figsize=(WIDTH, 3.3), sharex=True, sharey=True)
     shades = ListedColormap(_COLOURS[: len(names)])
     extent = (grid[0, 0, 0], grid[0, -1, 0], grid[0, 0, 1], grid[-1, 0, 1])
     for axes, (title, predicted) in zip(panels, maps.items(), strict=True):
@@ -39,21 +41,14 @@ def regions(
             axes.scatter(*X[y == label].T, s=11, marker=_MARKERS[label], linewidths=0, label=name)
         axes.set(title=title, xlabel="first principal component")
     panels[0].set_ylabel("second principal component")
-    handles, labels = panels[0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside upper center", ncols=len(names), markerscale=1.8)
+    legend_above(panels[0], markerscale=1.8)
     plt.show()
 
 
 def accuracy_curves(x: Sequence[int], curves: Mapping[str, Sequence[float]], xlabel: str) -> None:
     """Named accuracies against a setting, on a logarithmic axis."""
-    _, axes = plt.subplots()
-    for (name, accuracies), marker in zip(curves.items(), _MARKERS, strict=False):
-        axes.plot(x, 100 * np.array(accuracies), marker=marker, label=name)
-    axes.set(xscale="log", xlabel=xlabel, ylabel="accuracy (%)")
-    axes.set_xticks(x, [f"{value:,}" for value in x])
-    axes.minorticks_off()
-    axes.legend()
-    plt.show()
+    percent = {name: 100 * np.array(accuracies) for name, accuracies in curves.items()}
+    show_curves(x, percent, marked=True, xscale="log", xlabel=xlabel, ylabel="accuracy (%)")
 
 
 def fold_accuracies(ks: Sequence[int], accuracies: Array) -> None:
@@ -62,9 +57,8 @@ def fold_accuracies(ks: Sequence[int], accuracies: Array) -> None:
     lines = axes.plot(ks, 100 * accuracies, color=PALETTE["sky"], linewidth=0.9, marker=".")
     lines[0].set_label("one fold")
     axes.plot(ks, 100 * accuracies.mean(axis=1), color="black", marker="o", label="mean")
-    axes.set(xscale="log", xlabel="number of neighbours, $k$", ylabel="accuracy (%)")
-    axes.set_xticks(ks, map(str, ks))
-    axes.minorticks_off()
+    axes.set(xlabel="number of neighbours, $k$", ylabel="accuracy (%)")
+    log_ticks(axes, ks)
     axes.legend()
     plt.show()
 
@@ -93,8 +87,7 @@ def nearness(dimensions: Sequence[int], uniform: Array, others: Mapping[str, Arr
         low, middle, high = np.percentile(ratios, [10, 50, 90])
         spread = [[middle - low], [high - middle]]
         axes.errorbar(dimensions[-1], middle, spread, fmt=_MARKERS[index], capsize=3, label=name)
-    axes.set(xscale="log", xlabel="number of features, $D$", ylabel="nearness ratio", ylim=(0, 1))
-    axes.set_xticks(dimensions, map(str, dimensions))
-    axes.minorticks_off()
+    axes.set(xlabel="number of features, $D$", ylabel="nearness ratio", ylim=(0, 1))
+    log_ticks(axes, dimensions)
     axes.legend(loc="upper left")
     plt.show()

@@ -1,39 +1,30 @@
 """Figures for the chapter on neural networks."""
 
 from collections.abc import Mapping, Sequence
-from itertools import cycle
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
+from .curves import draw_curves
+from .labels import legend_above
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
 Curves = Mapping[str, ArrayLike]
 
 
-def draw_curves(axes: Axes, curves: Curves, x: ArrayLike | None = None, **settings: Any) -> None:
-    """Named lines that differ in dashes as well as colour. By default, x counts from 1."""
-    styles = cycle(["-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1))])
-    for (name, values), style in zip(curves.items(), styles, strict=False):
-        y = np.asarray(values)
-        axes.plot(np.arange(1, len(y) + 1) if x is None else x, y, linestyle=style, label=name)
-    axes.set(**settings)
-
-
-def legend_above(axes: Axes, columns: int = 4) -> None:
-    """One legend for a whole figure, from the lines of one of its panels."""
-    handles, labels = axes.get_legend_handles_labels()
-    axes.figure.legend(handles, labels, loc="outside upper center", ncols=columns)
+def counted(lines: Curves) -> Array:
+    """The numbers from 1 to the length of the lines: their steps, epochs or layers."""
+    return np.arange(1, np.size(next(iter(lines.values()))) + 1)
 
 
 def curves(lines: Curves, x: ArrayLike | None = None, **settings: Any) -> None:
     """One panel of named lines. `settings` are those of `Axes.set`, such as `xlabel`."""
     _, axes = plt.subplots(figsize=(0.8 * WIDTH, 3.2))
-    draw_curves(axes, lines, x, **settings)
+    draw_curves(axes, counted(lines) if x is None else x, lines)
+    axes.set(**settings)
     legend_above(axes)
     plt.show()
 
@@ -72,11 +63,12 @@ def learning(histories: Mapping[str, Array]) -> None:
     _, (loss, accuracy) = plt.subplots(1, 2, figsize=(WIDTH, 3.3))
     losses = {name: history[:, 0] for name, history in histories.items()}
     accuracies = {name: 100 * history[:, 1] for name, history in histories.items()}
-    draw_curves(loss, losses, xlabel="epoch", ylabel="training loss", yscale="log")
-    draw_curves(accuracy, accuracies, xlabel="epoch", ylabel="validation accuracy (%)")
-    for axes in (loss, accuracy):
+    for axes, lines in [(loss, losses), (accuracy, accuracies)]:
+        draw_curves(axes, counted(lines), lines)
         axes.locator_params(axis="x", integer=True)
-    legend_above(loss, 4 if len(histories) <= 4 else 3)
+    loss.set(xlabel="epoch", ylabel="training loss", yscale="log")
+    accuracy.set(xlabel="epoch", ylabel="validation accuracy (%)")
+    legend_above(loss)
     plt.show()
 
 
@@ -86,7 +78,7 @@ def dead_units(rates: Sequence[float], results: Mapping[str, Array]) -> None:
     labels = ["units that are never positive (%)", "validation accuracy (%)"]
     for column, (axes, label) in enumerate(zip(panels, labels, strict=True)):
         runs = {name: 100 * values[..., column] for name, values in results.items()}
-        draw_curves(axes, {name: each.mean(axis=1) for name, each in runs.items()}, rates)
+        draw_curves(axes, rates, {name: each.mean(axis=1) for name, each in runs.items()})
         for each, line, marker in zip(runs.values(), list(axes.lines), "ox", strict=True):
             axes.plot(rates, each, marker, color=line.get_color(), markersize=4, alpha=0.6)
         axes.set(xlabel=r"learning rate $\eta$", ylabel=label, ylim=(-3, 103))

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from numpy.typing import NDArray
 
+from .labels import legend_above
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
@@ -29,7 +30,7 @@ def neighbours(X: Array, y: Array, query: Array, chosen: Mapping[str, Array]) ->
         axes.scatter(*query, marker="*", s=130, c="black", edgecolors="white", label="new wine")
         axes.set(title=title, xlabel="proline, as recorded")
     panels[0].set_ylabel("flavanoids")
-    _legend_below(panels[0])
+    legend_above(panels[0])
     plt.show()
 
 
@@ -87,7 +88,7 @@ def rate_sweeps(rates: Array, panels: Mapping[str, Mapping[str, Sequence[float]]
     ticks = [0.2, 0.4, 0.6, 0.8]
     grid[0].set_yticks(ticks, [*map(str, ticks[:-1]), "≥ 0.8"])
     grid[0].set_ylabel("training loss")
-    _legend_below(grid[0])
+    legend_above(grid[0])
     plt.show()
 
 
@@ -119,8 +120,3 @@ def _dots(axes: Axes, rows: Mapping[str, Any]) -> None:
         axes.vlines(np.mean(values), height - 0.35, height + 0.35, color="black")
     axes.set_yticks(range(len(rows)), list(rows))
     axes.set_ylim(len(rows) - 0.5, -0.5)
-
-
-def _legend_below(axes: Axes) -> None:
-    handles, labels = axes.get_legend_handles_labels()
-    axes.figure.legend(handles, labels, loc="outside lower center", ncols=len(labels))

@@ -6,7 +6,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.ticker import LogLocator
 
-from .networks import Array, curves, draw_curves, legend_above
+from .curves import draw_curves
+from .labels import legend_above
+from .networks import Array, counted, curves
 from .style import PALETTE, WIDTH
 
 __all__ = ["by_layer", "curves", "schedules", "search", "valley"]
@@ -17,7 +19,8 @@ def by_layer(scales: Mapping[str, tuple[Array, Array]]) -> None:
     _, panels = plt.subplots(1, 2, figsize=(WIDTH, 3.4))
     for index, label in enumerate(["size of the weighted sums", "size of the errors"]):
         lines = {name: pair[index] for name, pair in scales.items()}
-        draw_curves(panels[index], lines, xlabel="layer", ylabel=label, yscale="log")
+        draw_curves(panels[index], counted(lines), lines)
+        panels[index].set(xlabel="layer", ylabel=label, yscale="log")
         panels[index].locator_params(axis="x", integer=True, steps=[1, 5, 10])
     legend_above(panels[0])
     plt.show()
@@ -40,12 +43,14 @@ def valley(paths: Mapping[str, Array], curvatures: Array) -> None:
 def schedules(rates: Mapping[str, Array], losses: Mapping[str, Array]) -> None:
     """Learning rates, and the batch losses that they gave, averaged over 15 stretches."""
     _, (left, right) = plt.subplots(1, 2, figsize=(WIDTH, 3.2))
-    draw_curves(left, rates, xlabel="step", ylabel="learning rate")
+    draw_curves(left, counted(rates), rates)
+    left.set(xlabel="step", ylabel="learning rate")
     steps = len(next(iter(losses.values())))
     stretches = np.array_split(np.arange(steps), min(15, steps))
     means = {name: [loss[each].mean() for each in stretches] for name, loss in losses.items()}
     middles = [each.mean() for each in stretches]
-    draw_curves(right, means, middles, xlabel="step", ylabel="training loss")
+    draw_curves(right, middles, means)
+    right.set(xlabel="step", ylabel="training loss")
     legend_above(left)
     plt.show()
 

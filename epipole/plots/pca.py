@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 from numpy.typing import NDArray
 
+from .curves import draw_curves
+from .labels import log_ticks
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
-
-_MARKERS = "os^D"
 
 
 def variance_by_direction(X: Array, degrees: Array, variances: Array) -> None:
@@ -88,11 +88,10 @@ def accuracy_by_k(ks: Sequence[int], curves: Mapping[str, Sequence[float]], pixe
     """Accuracy against the number of components, beside the accuracy on raw pixels."""
     _, axes = plt.subplots()
     axes.axhline(pixels, color=PALETTE["black"], linestyle=":", label="all the pixels")
-    for (name, accuracies), marker in zip(curves.items(), _MARKERS, strict=False):
-        axes.semilogx(ks, accuracies, marker=marker, markersize=4, label=name)
-    axes.set_xticks(ks, map(str, ks))
-    axes.minorticks_off()
+    draw_curves(axes, ks, curves, marked=True)
+    log_ticks(axes, ks)
     axes.set(xlabel="components kept, $k$", ylabel="validation accuracy")
+    axes.yaxis.set_major_formatter("{x:.0%}")
     axes.legend(loc="lower center")
     plt.show()
 

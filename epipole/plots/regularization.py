@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
+from .labels import legend_above, log_ticks
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
@@ -72,20 +73,19 @@ def ensemble(sizes: Sequence[int], scores: Array, whole: Sequence[float]) -> Non
     """Validation (loss, accuracy) of ensembles of each size, and of the undropped network."""
     _, panels = plt.subplots(1, 2, figsize=(WIDTH, 3))
     for column, (axes, (measure, unit)) in enumerate(zip(panels, _MEASURES, strict=True)):
-        axes.semilogx(sizes, unit * scores[:, column], "o-", label="mean of thinned networks")
+        axes.plot(sizes, unit * scores[:, column], "o-", label="mean of thinned networks")
         axes.axhline(
             unit * whole[column], color=PALETTE["red"], linestyle="--", label="whole network"
         )
         axes.set(xlabel="thinned networks averaged", ylabel=f"validation {measure}")
-        axes.set_xticks(sizes, [str(size) for size in sizes])
-        axes.minorticks_off()
+        log_ticks(axes, sizes)
     panels[0].legend()
     plt.show()
 
 
 def gaps(scores: Mapping[str, Array]) -> None:
     """Each method's training and validation scores, joined by a line as long as its gap."""
-    figure, panels = plt.subplots(1, 2, figsize=(WIDTH, 3.3), sharey=True)
+    _, panels = plt.subplots(1, 2, figsize=(WIDTH, 3.3), sharey=True)
     names, values = list(scores), np.array(list(scores.values()))
     for column, (axes, (measure, unit)) in enumerate(zip(panels, _MEASURES, strict=True)):
         ends = unit * values[:, :, column].T
@@ -95,5 +95,5 @@ def gaps(scores: Mapping[str, Array]) -> None:
         axes.axvline(ends[1, 0], color=PALETTE["red"], linestyle=":", linewidth=1)
         axes.set_xlabel(measure)
     panels[0].invert_yaxis()
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
+    legend_above(panels[0])
     plt.show()

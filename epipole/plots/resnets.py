@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
+from .labels import legend_above
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
@@ -117,7 +118,7 @@ def accuracies(results: Mapping[str, Mapping[str, float]]) -> None:
     axes.axhline(50, color=PALETTE["black"], linestyle=":", label="chance")
     axes.set_xticks(places, list(results))
     axes.set(xlabel="starting weights, and what learns", ylabel="accuracy (%)", ylim=(0, 105))
-    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
+    legend_above(axes)
     plt.show()
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 from numpy.typing import NDArray
 
+from .labels import legend_above
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
@@ -26,10 +26,6 @@ def _samples(axes: Axes, Z: Array, t: Array, names: Sequence[str], size: float) 
         axes.scatter(x, y, s=size, color=colour, marker=marker, linewidths=0, label=name, zorder=3)
 
 
-def _legend(figure: Figure, axes: Axes) -> None:
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=5)
-
-
 def candidates(
     Z: Array,
     t: Array,
@@ -38,7 +34,7 @@ def candidates(
     names: Sequence[str],
 ) -> None:
     """Samples in the plane, some with their pictures, and lines given as (w, b)."""
-    figure, axes = plt.subplots(figsize=(WIDTH, 5.0))
+    _, axes = plt.subplots(figsize=(WIDTH, 5.0))
     _samples(axes, Z, t, names, 40)
     for point, sign, image in zip(Z, t, images, strict=True):
         place = point + np.array([0.85 * sign, 0])
@@ -51,7 +47,7 @@ def candidates(
         axes.axline(tuple(foot), tuple(ahead), color="black", linestyle=style, label=f"line {name}")
     axes.margins(0.12)
     axes.set(**_PLANE, ylabel=_SECOND)
-    _legend(figure, axes)
+    legend_above(axes)
     plt.show()
 
 
@@ -79,9 +75,7 @@ def boundaries(
     low, high = Z.min(axis=0) - 1, Z.max(axis=0) + 1
     x, y = np.meshgrid(*np.linspace(low, high, 140).T)
     height = 1.05 + min(3.0, 7.2 / len(scorers) * (high - low)[1] / (high - low)[0])
-    figure, grid = plt.subplots(
-        1, len(scorers), figsize=(WIDTH, height), sharey=True, squeeze=False
-    )
+    _, grid = plt.subplots(1, len(scorers), figsize=(WIDTH, height), sharey=True, squeeze=False)
     panels = grid[0]
     for axes, (title, scorer) in zip(panels, scorers.items(), strict=True):
         scores = scorer(np.column_stack([x.ravel(), y.ravel()])).reshape(x.shape)
@@ -102,7 +96,7 @@ def boundaries(
         ring = {"facecolors": "none", "edgecolors": "black", "linewidths": 0.7}
         axes.scatter(*Z[used].T, s=60, label="support vector", zorder=4, **ring)
     panels[0].set(ylabel="second component")
-    _legend(figure, panels[0])
+    legend_above(panels[0])
     plt.show()
 
 

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch, Rectangle
 from numpy.typing import NDArray
 
+from .labels import legend_above, log_ticks
 from .style import PALETTE, WIDTH
 
 Array = NDArray[Any]
@@ -47,12 +48,12 @@ def same_spots(views: Sequence[Array], spots_xy: Sequence[Array], side: int) -> 
 def matches(image: Array, points_xy: Array, correct: Mapping[str, Array]) -> None:
     """For each method, which points of an image found their partner."""
     size = (WIDTH, 3.9) if len(correct) > 1 else (WIDTH * 0.6, 4.4)
-    figure, panels = plt.subplots(1, len(correct), figsize=size, squeeze=False)
+    _, panels = plt.subplots(1, len(correct), figsize=size, squeeze=False)
     for axes, (name, right) in zip(panels[0], correct.items(), strict=True):
         _show(axes, image, f"{name}: {right.mean():.0%} right", alpha=0.45)
         axes.scatter(*points_xy[right].T, s=20, color=PALETTE["blue"], label="right")
         axes.scatter(*points_xy[~right].T, s=14, color=PALETTE["red"], marker="x", label="wrong")
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    legend_above(axes)
     plt.show()
 
 
@@ -80,9 +81,8 @@ def saturation(widths: Sequence[int], results: Mapping[str, Sequence[tuple[Array
             low, median, high = np.quantile(values, [0.25, 0.5, 0.75], axis=1)
             axes.plot(widths, median, style, label=name)
             axes.fill_between(widths, low, high, alpha=0.2)
-            axes.set(xscale="log", xlabel="width of queries and keys, $D$")
-            axes.set_xticks(widths, map(str, widths))
-            axes.minorticks_off()
+            axes.set_xlabel("width of queries and keys, $D$")
+            log_ticks(axes, widths)
     panels[0].set(ylabel="a query's largest weight", ylim=(0, 1.03))
     panels[1].set(ylabel="length of a query's gradient", yscale="log")
     panels[1].legend(loc="lower left")
@@ -144,5 +144,5 @@ def reach(distances: Array, uniform: float) -> None:
     axes.scatter(blocks.repeat(distances.shape[1]), distances.ravel(), s=18, label="one head")
     axes.axhline(uniform, color=PALETTE["black"], linestyle="--", label="equal weights")
     axes.set(xlabel="block", ylabel="mean distance (patches)", xticks=blocks, ylim=(0, None))
-    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+    legend_above(axes)
     plt.show()
