@@ -44,6 +44,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("source-read", _read_chapter)
     app.connect("source-read", _fill_in_page)
     app.connect("doctree-read", _link_page)
+    app.connect("doctree-resolved", _link_to_full_size)
     app.connect("autodoc-process-docstring", _keep_bars)
     return {"parallel_read_safe": True}
 
@@ -99,6 +100,12 @@ def _link_page(app: Sphinx, doctree: nodes.document) -> None:
 @cache
 def _notebooks(materials: Materials) -> dict[int, Path]:
     return {chapter.number: materials.notebook(chapter.id) for chapter in materials.chapters()}
+
+
+def _link_to_full_size(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    """A phone shrinks a figure's labels past reading. Sphinx links any sized image to its file."""
+    for image in doctree.findall(nodes.image):
+        image.setdefault("width", "auto")
 
 
 def _read_chapter(app: Sphinx, docname: str, source: list[str]) -> None:

@@ -23,7 +23,9 @@ _MENTION = re.compile(
     re.IGNORECASE,
 )
 # What marks a mention as part of a cited work: "its Figure 2", "(2022), Chapter 7", "Chapter 7 of".
-_CITED_BEFORE = re.compile(r"(\b(its|their|his|her|whose|[a-z]+['’]s)|\b\d{4}\),?)\s+$", re.IGNORECASE)
+_CITED_BEFORE = re.compile(
+    r"(\b(its|their|his|her|whose|[a-z]+['’]s)|\b\d{4}\),?)\s+$", re.IGNORECASE
+)
 _CITED_AFTER = re.compile(r"\s+of\s(?!\s*(this|our|Chapter)\b)")
 _NOT_PROSE = (
     nodes.literal, nodes.math, nodes.FixedTextElement, nodes.title, nodes.rubric,
