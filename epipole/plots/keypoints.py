@@ -6,6 +6,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
 from .grids import place_image
@@ -43,19 +44,22 @@ def show_keypoints(
     show_image(panel, image, title)
     xy, colour = keypoints[:, :2], PALETTE["orange"]
     if keypoints.shape[1] == 2:
-        panel.scatter(xy[:, 0], xy[:, 1], s=6, color=colour, linewidths=0)
+        panel.scatter(xy[:, 0], xy[:, 1], s=11, color=colour, edgecolors="black", linewidths=0.4)
     else:
+        shadow = [withStroke(linewidth=1.9, foreground="black", alpha=0.5)]
         radii = np.sqrt(2) * keypoints[:, 2]
         circles = EllipseCollection(
             2 * radii, 2 * radii, 0, units="xy", offsets=xy, offset_transform=panel.transData
         )
-        circles.set(facecolor="none", edgecolor=colour, linewidth=0.9)
+        circles.set(facecolor="none", edgecolor=colour, linewidth=0.9, path_effects=shadow)
         panel.add_collection(circles)
         if keypoints.shape[1] == 4:
             turn = keypoints[:, 3]
             tips = xy + radii[:, None] * np.column_stack([np.cos(turn), np.sin(turn)])
             spokes = list(np.stack([xy, tips], axis=1))
-            panel.add_collection(LineCollection(spokes, colors=colour, linewidths=0.9))
+            panel.add_collection(
+                LineCollection(spokes, colors=colour, linewidths=0.9, path_effects=shadow)
+            )
     if axes is None:
         plt.show()
 

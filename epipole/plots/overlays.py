@@ -60,19 +60,23 @@ def draw_boxes(
         path_effects=[withStroke(linewidth=linewidth + 1, foreground="black", alpha=0.5)],
     )
     axes.add_collection(outlines, autolim=False)
+    for box, text in zip(rows, texts, strict=False):
+        _label(axes, box, text, colour)
+
+
+def _label(axes: Axes, box: Array, text: str, colour: str) -> None:
+    axes.apply_aspect()  # so that the text can be measured against the picture
+    limits = np.sort([axes.get_xlim(), axes.get_ylim()]).T
+    (left, top), (right, bottom) = box.reshape(2, 2).clip(*limits)
+    taken = [other.get_window_extent() for other in axes.texts]
     plate = {"facecolor": colour, "edgecolor": "none", "pad": 0.8, "alpha": 0.9}
-    top = min(axes.get_ylim())
-    axes.apply_aspect()  # so that the texts can be measured against the boxes
-    for (x, y, right, bottom), text in zip(rows, texts, strict=False):
-        taken = [other.get_window_extent() for other in axes.texts]
-        side = "bottom" if y - top > 0.07 * np.ptp(axes.get_ylim()) else "top"
-        label = axes.text(
-            max(x, 0), max(y, top), text, fontsize=7, va=side, bbox=plate, clip_on=True
-        )
-        if label.get_window_extent().x1 > axes.bbox.x1:
-            label.set(x=min(right, max(axes.get_xlim())), ha="right")
-        if label.get_window_extent().count_overlaps(taken):
-            label.set(y=min(bottom, max(axes.get_ylim())), va="bottom")
+    label = axes.text(left, top, text, fontsize=7, va="bottom", bbox=plate, clip_on=True)
+    if label.get_window_extent().y1 > axes.bbox.y1:
+        label.set(va="top")
+    if label.get_window_extent().x1 > axes.bbox.x1:
+        label.set(x=right, ha="right")
+    if label.get_window_extent().count_overlaps(taken):
+        label.set(y=bottom, va="bottom")
 
 
 def box_grid(

@@ -65,7 +65,7 @@ def brightness(image: Array, mask: Array, threshold: float) -> None:
     for name, chosen, line in [("background", ~mask, "-"), ("nucleus", mask, "--")]:
         axes.hist(image[chosen], bins, histtype="step", log=True, label=name, ls=line, lw=1.5)
     axes.axvline(threshold, color="black", lw=1, label="best threshold")
-    axes.set(xlabel="brightness after smoothing", ylabel="pixels")
+    axes.set(xlabel="brightness after smoothing", ylabel="pixels", xlim=(0, 0.5))
     axes.legend()
     plt.show()
 

@@ -116,7 +116,7 @@ def panels(
         unit: The unit of length, for the axes' labels.
         height: The side of each square panel, in inches. `show` trims what stays blank.
     """
-    figure = plt.figure(figsize=(height * len(views), height), layout="none")
+    figure = plt.figure(figsize=((height + 1) * len(views), height), layout="none")
     labels = [f"{name} ({unit})" if unit else name for name in ("xzy" if y_down else "XYZ")]
     spaces = []
     for index, (elevation, azimuth) in enumerate(views):

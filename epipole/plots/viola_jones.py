@@ -78,7 +78,7 @@ def curves(
     x: Array, named: Mapping[str, Sequence[float] | Array], xlabel: str, ylabel: str
 ) -> None:
     """Named curves that are never negative."""
-    show_curves(x, named, xlabel=xlabel, ylabel=ylabel, ylim=(0, None))
+    show_curves(x, named, marked=True, xlabel=xlabel, ylabel=ylabel, ylim=(0, None))
 
 
 def rejection(reached: Array, passed_map: Array) -> None:
