@@ -203,7 +203,7 @@ def test_the_glossary_index_chart_and_gallery_lead_to_the_chapters(site, tab):
     page.goto(f"{site}/book/index.html")
     index = links_in(page, ".book-index")
     assert ("3: Whitening", "/notebooks/pca.html#whitening") in index
-    assert ("Exercise 1.1", "/notebooks/images.html#images-to-float") in index
+    assert ("Exercise 1.1", "/notebooks/images.html#images-to-uint8") in index
     exercises = [text for text, _ in index if text.startswith("Exercise")]
     assert len(set(exercises)) == sum(len(chapter.exercises) for chapter in MATERIALS.chapters())
     page.goto(f"{site}/book/paths.html")
@@ -280,7 +280,7 @@ def test_mentions_become_links_and_a_mention_or_term_that_leads_nowhere_fails(bo
     page = (book / "_build/html/book/bibliography.html").read_text(encoding="utf-8")
     assert re.findall(r'href="../notebooks/([^"]+)"><span class="std std-ref">([^<]+)', page) == [
         ("pca.html", "Chapter 3"),
-        ("images.html#images-to-float", "Exercise 1.1"),
+        ("images.html#images-to-uint8", "Exercise 1.1"),
         ("pca.html#figure-3-2", "Figure\n3.2"),
         ("knn.html", "4"),
         ("clustering.html", "5"),
