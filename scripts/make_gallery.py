@@ -3,12 +3,11 @@
 Usage, after `make book`: python scripts/make_gallery.py [_build]
 """
 
-import base64
 import io
 import sys
 from pathlib import Path
 
-import nbformat
+from bs4 import BeautifulSoup
 from PIL import Image, ImageOps
 
 from autograder import files
@@ -19,22 +18,20 @@ SIZE = (320, 200)
 
 
 def figure(picture: gallery.Picture, build: Path) -> Image.Image:
-    path = build / "jupyter_execute" / "notebooks" / f"{picture.chapter.id}.ipynb"
+    path = build / "html" / "notebooks" / f"{picture.chapter.id}.html"
     if not path.exists():
         sys.exit(f"There is no {path}. Run `make book` first.")
     drawn = [
-        data
-        for cell in nbformat.read(path, 4).cells
-        if picture.cell in cell.source
-        for output in cell.get("outputs", [])
-        for kind, data in output.get("data", {}).items()
-        if kind.startswith("image/")
+        path.parent / str(image["src"])
+        for cell in BeautifulSoup(path.read_bytes(), "html.parser").select("div.cell")
+        if picture.cell in cell.get_text()
+        for image in cell.select(".cell_output img")
     ]
     if len(drawn) != 1:
         sys.exit(f"In {path}, `{picture.cell}` picks out {len(drawn)} figures, and not one.")
-    image = Image.open(io.BytesIO(base64.b64decode(drawn[0])))
-    image.seek(picture.frame)
-    return image.convert("RGB")
+    with Image.open(drawn[0]) as image:
+        image.seek(picture.frame)
+        return image.convert("RGB")
 
 
 def thumbnail(picture: gallery.Picture, build: Path) -> bytes:

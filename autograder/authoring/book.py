@@ -105,7 +105,8 @@ def _notebooks(materials: Materials) -> dict[int, Path]:
 def _link_to_full_size(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     """A phone shrinks a figure's labels past reading. Sphinx links any sized image to its file."""
     for image in doctree.findall(nodes.image):
-        image.setdefault("width", "auto")
+        if not isinstance(image.parent.parent, nodes.reference):  # as in the gallery
+            image.setdefault("width", "auto")
 
 
 def _read_chapter(app: Sphinx, docname: str, source: list[str]) -> None:
