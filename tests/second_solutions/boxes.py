@@ -48,12 +48,12 @@ def nms(boxes: Array, scores: Array, threshold: float) -> Array:
 
 
 def nms_per_class(boxes: Array, scores: Array, labels: Array, threshold: float) -> Array:
-    alive = np.zeros(len(scores), dtype=bool)
-    for label in set(labels.tolist()):
-        members = np.flatnonzero(labels == label)
-        alive[members[nms(boxes[members], scores[members], threshold)]] = True
-    order = np.lexsort((np.arange(len(scores)), -scores))
-    return order[alive[order]]
+    kept = []
+    for n in sorted(range(len(scores)), key=lambda n: -scores[n]):
+        rivals = [k for k in kept if labels[k] == labels[n]]
+        if not (box_iou(boxes[[n]], boxes[rivals]) > threshold).any():
+            kept.append(n)
+    return np.array(kept, dtype=int)
 
 
 def match_detections(iou: Array, scores: Array, threshold: float = 0.5) -> Array:
@@ -95,16 +95,16 @@ def class_curves(
     detections: Detections, truths: Truths, threshold: float = 0.5
 ) -> dict[int, tuple[Array, Array]]:
     every = [int(label) for _, labels in truths for label in labels]
-    verdicts = []
-    for (found, scores, labels), (true, names) in zip(detections, truths, strict=True):
-        iou = box_iou(found, true) * (labels[:, None] == names)
-        verdicts.append(match_detections(iou, scores, threshold) >= 0)
-    hits = np.concatenate(verdicts)
-    scores, labels = (np.concatenate([entry[k] for entry in detections]) for k in (1, 2))
-    return {
-        label: precision_recall(hits[labels == label], scores[labels == label], every.count(label))
-        for label in sorted(set(every), reverse=True)
-    }
+    curves = {}
+    for label in sorted(set(every), reverse=True):
+        hits, ranks = [], []
+        for (found, scores, labels), (true, names) in zip(detections, truths, strict=True):
+            own = labels == label
+            iou = box_iou(found[own], true[names == label])
+            hits.extend(match_detections(iou, scores[own], threshold) >= 0)
+            ranks.extend(scores[own])
+        curves[label] = precision_recall(np.array(hits, bool), np.array(ranks), every.count(label))
+    return curves
 
 
 def mean_average_precision(detections: Detections, truths: Truths, threshold: float = 0.5) -> float:

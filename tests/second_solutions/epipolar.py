@@ -69,20 +69,26 @@ def pose_candidates(E):
 
 
 def triangulate(P1, P2, xy1, xy2):
-    A = np.concatenate([P[:2] - xy[:, :, None] * P[2] for P, xy in [(P2, xy2), (P1, xy1)]], axis=1)
-    X = np.linalg.svd(A)[2][:, 3]
-    out = np.full((len(X), 3), np.inf)
-    return np.divide(X[:, :3], X[:, 3:], out=out, where=np.abs(X[:, 3:]) >= 1e-10)
+    def equations(P, xy):
+        """Two rows of p × P X = 0."""
+        return np.cross(homogeneous(xy)[:, :, None], P[None], axis=1)[:, :2]
+
+    A = np.hstack([equations(P2, xy2), equations(P1, xy1)])
+    X = np.linalg.svd(A.transpose(0, 2, 1))[0][:, :, 3]
+    parallel = np.abs(X[:, 3]) < 1e-10
+    X[parallel] = np.inf, np.inf, np.inf, 1
+    return X[:, :3] / X[:, 3:]
 
 
 def recover_pose(E, K1, K2, xy1, xy2):
-    results = []
-    for R, t in zip(*pose_candidates(E), strict=True):
-        X = triangulate(K1 @ np.eye(3, 4), projection_matrix(K2, R, t), xy1, xy2)
-        good = np.isfinite(X).all(axis=1)
-        X[~good] = 0
-        results.append((R, t, good & (X[:, 2] > 0) & (X @ R[2] + t[2] > 0)))
-    return sorted(results, key=lambda result: result[2].sum())[-1]
+    rotations, translations = pose_candidates(E)
+    masks = np.zeros((4, len(xy1)), bool)
+    for mask, R, t in zip(masks, rotations, translations, strict=True):
+        cameras = K1 @ np.eye(3, 4), projection_matrix(K2, R, t)
+        for n, X in enumerate(triangulate(*cameras, xy1, xy2)):
+            mask[n] = np.isfinite(X).all() and all(P[2] @ [*X, 1] > 0 for P in cameras)
+    best = np.argsort(masks.sum(axis=1))[-1]
+    return rotations[best], translations[best], masks[best]
 
 
 def refine_pose(K1, K2, R, t, xy1, xy2):

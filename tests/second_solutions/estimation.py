@@ -40,9 +40,11 @@ def innovation_distances(x, P, Z, H, R):
 def kalman_filter(x, P, Z, F, Q, H, R, gate=np.inf):
     means, covariances = np.zeros((len(Z), len(x))), np.zeros((len(Z), len(x), len(x)))
     for t, z in enumerate(Z):
-        x, P = kalman_predict(x, P, F, Q)
-        if not np.isnan(z).any() and innovation_distances(x, P, z[None], H, R)[0] <= gate:
-            x, P = kalman_update(x, P, z, H, R)
+        x, P = F @ x, F @ P @ F.T + Q
+        news, precision = z - H @ x, np.linalg.inv(H @ P @ H.T + R)
+        if np.isfinite(news).all() and news @ precision @ news <= gate:
+            gain = P @ H.T @ precision
+            x, P = x + gain @ news, P - gain @ H @ P
         means[t], covariances[t] = x, P
     return means, covariances
 

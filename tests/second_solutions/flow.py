@@ -6,8 +6,8 @@ from .filtering import bilinear_sample, gaussian_blur, gaussian_pyramid, gradien
 
 
 def warp(second, flow):
-    y, x = np.ogrid[: second.shape[0], : second.shape[1]]
-    return bilinear_sample(second, x + flow[..., 0], y + flow[..., 1])
+    tips = np.argwhere(np.ones(second.shape[:2]))[:, ::-1] + flow.reshape(-1, 2)
+    return bilinear_sample(second, *tips.T).reshape(second.shape)
 
 
 def endpoint_error(flow, truth):
@@ -21,14 +21,17 @@ def flow_derivatives(first, second):
 
 
 def horn_schunck(Ix, Iy, It, alpha, steps):
-    g = np.dstack([Ix, Iy])
-    w = np.zeros(g.shape)
+    def averaging(n):
+        """Adds the neighbours on both sides, of which the outermost repeat."""
+        index = np.arange(n)
+        return np.eye(n)[(index - 1).clip(0)] + np.eye(n)[(index + 1).clip(max=n - 1)]
+
+    down, across = map(averaging, Ix.shape)
+    g, w = Ix + 1j * Iy, np.zeros(Ix.shape, complex)
     for _ in range(steps):
-        p = np.pad(w, ((1, 1), (1, 1), (0, 0)), mode="edge")
-        mean = (p[:-2, 1:-1] + p[2:, 1:-1] + p[1:-1, :-2] + p[1:-1, 2:]) / 4
-        c = ((g * mean).sum(axis=2) + It) / (alpha**2 + Ix**2 + Iy**2)
-        w = mean - c[..., None] * g
-    return w
+        mean = (down @ w + w @ across.T) / 4
+        w = mean - g * ((g.conj() * mean).real + It) / (alpha**2 + abs(g) ** 2)
+    return np.dstack([w.real, w.imag])
 
 
 def lucas_kanade(Ix, Iy, It, sigma, damping=1e-5, guess=None):
@@ -41,11 +44,12 @@ def lucas_kanade(Ix, Iy, It, sigma, damping=1e-5, guess=None):
 
 
 def iterative_lucas_kanade(first, second, flow, sigma, steps, damping=1e-5):
-    for _ in range(steps):
-        Ix, Iy, It = flow_derivatives(first, warp(second, flow))
-        It = It - Ix * flow[..., 0] - Iy * flow[..., 1]
-        flow = lucas_kanade(Ix, Iy, It, sigma, damping, flow)
-    return flow
+    if steps == 0:
+        return flow.copy()
+    guess = iterative_lucas_kanade(first, second, flow, sigma, steps - 1, damping)
+    *slopes, change = flow_derivatives(first, warp(second, guess))
+    whole = change - np.einsum("iyx,yxi->yx", slopes, guess)
+    return lucas_kanade(*slopes, whole, sigma, damping=damping, guess=guess)
 
 
 def pyramidal_lucas_kanade(first, second, levels, sigma, steps, damping=1e-5):
@@ -58,14 +62,18 @@ def pyramidal_lucas_kanade(first, second, levels, sigma, steps, damping=1e-5):
 
 
 def align_windows(first, second, points_xy, shifts, radius, steps):
-    dy, dx = np.mgrid[-radius : radius + 1, -radius : radius + 1].reshape(2, -1)
-    x, y = points_xy[:, :1] + dx, points_xy[:, 1:] + dy
-    G = bilinear_sample(np.dstack(gradients(first)), x, y)
-    inverse = np.linalg.inv(np.einsum("npi,npj->nij", G, G) / len(dx) + 1e-6 * np.eye(2))
-    template = bilinear_sample(first, x, y)
+    offsets = np.argwhere(np.ones((2 * radius + 1,) * 2)) - radius
+    places = points_xy[:, None] + offsets
+
+    def read(image, xy):
+        return bilinear_sample(image, xy[..., 0], xy[..., 1])
+
+    Ix, Iy = (read(each, places) for each in gradients(first))
+    a, b, c = (Ix**2).mean(1) + 1e-6, (Ix * Iy).mean(1), (Iy**2).mean(1) + 1e-6
     for _ in range(steps):
-        It = bilinear_sample(second, x + shifts[:, :1], y + shifts[:, 1:]) - template
-        shifts = shifts - np.einsum("nij,npj,np->ni", inverse, G, It) / len(dx)
+        It = read(second, places + shifts[:, None]) - read(first, places)
+        p, q = (Ix * It).mean(1), (Iy * It).mean(1)
+        shifts = shifts + (np.array([b * q - c * p, b * p - a * q]) / (a * c - b * b)).T
     return shifts
 
 

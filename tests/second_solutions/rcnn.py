@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .boxes import box_iou, nms, nms_per_class
+from .boxes import box_iou, nms_per_class
 from .svm import fit_linear
 
 Array = NDArray[Any]
@@ -95,10 +95,9 @@ def encode_boxes(boxes: Array, references: Array) -> Array:
 
 
 def decode_boxes(offsets: Array, references: Array) -> Array:
-    unit = references[:, 2:] - references[:, :2]
-    centre = references[:, :2] + unit * (0.5 + offsets[:, :2])
-    half = unit * np.exp(np.minimum(offsets[:, 2:], MAX_LOG_SCALE)) / 2
-    return np.hstack([centre - half, centre + half])
+    unit = np.tile(references[:, 2:] - references[:, :2], 2)
+    growth = np.expm1(offsets[:, 2:].clip(max=MAX_LOG_SCALE)) / 2
+    return references + unit * np.hstack([offsets[:, :2] - growth, offsets[:, :2] + growth])
 
 
 def fit_box_regressor(
@@ -147,12 +146,16 @@ def select_proposals(
     threshold: float = 0.7,
     min_size: float = 4,
 ) -> Array:
-    order = np.lexsort((np.arange(len(scores)), -scores))
     boxes = clip_boxes(decode_boxes(offsets, anchors), image_shape)
-    large = (boxes[:, 2:] - boxes[:, :2] >= min_size).all(axis=1)
-    order = order[large[order]][:before]
-    kept = nms(boxes[order], scores[order], threshold)
-    return boxes[order[kept[:after]]]
+    x1, y1, x2, y2 = boxes.T
+    merit = np.where(np.minimum(x2 - x1, y2 - y1) < min_size, -np.inf, scores)
+    kept = []
+    for n in np.lexsort((np.arange(len(merit)), -merit))[:before]:
+        if len(kept) == after or merit[n] == -np.inf:
+            break
+        if (box_iou(boxes[[n]], boxes[kept]) <= threshold).all():
+            kept.append(n)
+    return boxes[kept]
 
 
 def sample_matches(matches: Array, count: int, fraction: float, rng: np.random.Generator) -> Array:

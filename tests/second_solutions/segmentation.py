@@ -83,10 +83,14 @@ def border_classes(instances: Array, width: int = 1) -> Array:
 
 
 def grow_seeds(seeds: Array, mask: Array) -> Array:
-    grown = seeds.copy()
-    while True:
-        offer = neighbours(grown).max(axis=0)
-        new = mask & (grown == 0) & (offer > 0)
-        if not new.any():
-            return grown
-        grown[new] = offer[new]
+    grown = np.pad(seeds, 1).ravel()
+    is_open = np.pad(mask & (seeds == 0), 1).ravel()
+    stride = seeds.shape[1] + 2
+    front = np.flatnonzero(grown)
+    while len(front):
+        targets = (front[:, None] + [-stride, stride, -1, 1]).ravel()
+        offers, free = np.repeat(grown[front], 4), is_open[targets]
+        np.maximum.at(grown, targets[free], offers[free])
+        front = np.unique(targets[free])
+        is_open[front] = False
+    return grown.reshape(-1, stride)[1:-1, 1:-1]

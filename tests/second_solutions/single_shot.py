@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .boxes import box_iou, nms_per_class
-from .rcnn import BACKGROUND, Detections, clip_boxes, make_anchors
+from .rcnn import BACKGROUND, Detections, clip_boxes
 
 Array = NDArray[Any]
 
@@ -49,13 +49,14 @@ def default_boxes(
     largest: float,
     ratios: Sequence[float],
 ) -> Array:
-    step = (largest - smallest) / (len(map_shapes) - 1)
+    sizes = np.linspace(smallest, largest, len(strides))
+    following = np.append(sizes[1:], 2 * sizes[-1] - sizes[-2])
     found = []
-    for level, (shape, stride) in enumerate(zip(map_shapes, strides, strict=True)):
-        size = smallest + level * step
-        kinds = [make_anchors(shape, stride, [size], [ratio]) for ratio in ratios]
-        kinds.append(make_anchors(shape, stride, [(size * (size + step)) ** 0.5], [1]))
-        found.append(np.hstack(kinds).reshape(-1, 4))
+    for shape, stride, size, larger in zip(map_shapes, strides, sizes, following, strict=True):
+        sides = [(size / ratio**0.5, size * ratio**0.5) for ratio in ratios]
+        halves = np.array([*sides, [(size * larger) ** 0.5] * 2]) / 2
+        centres = (np.argwhere(np.ones(shape))[:, None, ::-1] + 0.5) * stride
+        found.append(np.dstack([centres - halves, centres + halves]).reshape(-1, 4))
     return np.vstack(found)
 
 

@@ -22,8 +22,8 @@ def depth_from_disparity(
 
 def window_sums(image: Array, size: int) -> Array:
     table = integral_image(np.pad(image, size // 2, mode="edge"))
-    strips = table[size:] - table[:-size]
-    return strips[:, size:] - strips[:, :-size]
+    y, x = np.indices(image.shape)
+    return table[y, x] + table[y + size, x + size] - table[y, x + size] - table[y + size, x]
 
 
 def shift_right(image: Array, d: int) -> Array:
@@ -39,13 +39,17 @@ def ssd_costs(left: Array, right: Array, levels: int, size: int) -> Array:
 
 def ncc_costs(left: Array, right: Array, levels: int, size: int, epsilon: float = 1e-6) -> Array:
 
-    n, layers = size * size, []
-    sa, saa = window_sums(left, size), window_sums(left**2, size)
+    left, right = np.asarray(left, float), np.asarray(right, float)
+
+    def centred(image):
+        padded = np.pad(image, size // 2, mode="edge")
+        windows = np.lib.stride_tricks.sliding_window_view(padded, (size, size))
+        away = windows - windows.mean(axis=(2, 3), keepdims=True)
+        return away / np.sqrt(away.var(axis=(2, 3), keepdims=True) + epsilon)
+
+    first, layers = centred(left), []
     for d in range(levels):
-        c = shift_right(right, d)
-        sc, scc, sac = (window_sums(each, size) for each in (c, c * c, left * c))
-        spread = (n * saa - sa**2 + n * n * epsilon) * (n * scc - sc**2 + n * n * epsilon)
-        layers.append(1 - (n * sac - sa * sc) / np.sqrt(spread))
+        layers.append(1 - (first * centred(shift_right(right, d))).mean(axis=(2, 3)))
         layers[-1][:, :d] = np.inf
     return np.array(layers)
 
@@ -68,9 +72,10 @@ def right_view_costs(costs: Array) -> Array:
 
 
 def left_right_check(from_left: Array, from_right: Array, tolerance: float = 1.0) -> Array:
-    column = np.floor(np.arange(from_left.shape[1]) - from_left + 0.5).astype(int)
-    reply = np.take_along_axis(from_right, np.maximum(column, 0), axis=1)
-    return (column >= 0) & (np.abs(reply - from_left) <= tolerance)
+    x = np.arange(from_left.shape[1])
+    chose = np.floor(x - from_left + 0.5)[:, :, None] == x
+    agree = np.abs(from_left[:, :, None] - from_right[:, None]) <= tolerance
+    return (chose & agree).any(axis=2)
 
 
 def fill_from_background(disparity: Array, valid: Array) -> Array:

@@ -1,7 +1,8 @@
 """A second solution: binary morphology, SciPy's assignment, and scores kept in dictionaries."""
 
 import copy
-from collections import Counter
+import itertools
+from collections import Counter, defaultdict
 
 import numpy as np
 from scipy import ndimage
@@ -14,9 +15,13 @@ from .single_shot import hungarian
 
 
 def fit_background(frames, floor=4.0):
+    def middle(values):
+        ranked = np.sort(values, axis=0)
+        return (ranked[(len(values) - 1) // 2] + ranked[len(values) // 2]) / 2
+
     values = frames.astype(np.float32)
-    median = np.median(values, axis=0)
-    return median, (1.4826 * np.median(abs(values - median), axis=0)).clip(floor)
+    median = middle(values)
+    return median, (1.4826 * middle(abs(values - median))).clip(floor)
 
 
 def foreground_mask(frame, median, spread, threshold=4.0):
@@ -90,16 +95,20 @@ def advance_tracks(tracks, detections, model, min_iou):
 
 
 def track_objects(detections, model, min_iou=0.3, min_hits=3, patience=15, coast=5):
-    tracks, frames, started = [], [], 0
+    live, frames, numbers = {}, [], itertools.count()
     for found in detections:
-        tracks, unclaimed = advance_tracks(tracks, found, model, min_iou)
-        tracks = [t for t in tracks if t["misses"] <= (patience if t["hits"] >= min_hits else 0)]
-        for box in unclaimed:
-            tracks.append(start_track(started, box, model))
-            started += 1
-        shown = [t for t in tracks if t["hits"] >= min_hits and t["misses"] <= coast]
-        ids = np.array([t["id"] for t in shown], np.int32)
-        frames.append((ids, np.reshape([model[2] @ t["x"] for t in shown], (-1, 4))))
+        advanced, unclaimed = advance_tracks(list(live.values()), found, model, min_iou)
+        for track in advanced:
+            live[track["id"]] = track
+            if track["misses"] > patience or (track["misses"] and track["hits"] < min_hits):
+                del live[track["id"]]
+        for box, number in zip(unclaimed, numbers, strict=False):
+            live[number] = start_track(number, box, model)
+        ids = [
+            n for n in sorted(live) if live[n]["hits"] >= min_hits and live[n]["misses"] <= coast
+        ]
+        states = np.array([live[n]["x"] for n in ids]).reshape(-1, 6)
+        frames.append((np.array(ids, np.int32), states @ model[2].T))
     return frames
 
 
@@ -117,18 +126,20 @@ def match_with_memory(iou, previous, min_iou):
 
 
 def mota(truth, tracks, min_iou=0.5):
-    last, misses, false, switches = {}, 0, 0, 0
+    history = defaultdict(list)  # each object's tracks, in the order of its pairings
     for (objects, true), (ids, found) in zip(truth, tracks, strict=True):
-        column = {identity: col for col, identity in enumerate(ids)}
-        previous = np.array([column.get(last.get(o), -1) for o in objects], int)
-        cols = match_with_memory(box_iou(true, found), previous, min_iou)
-        pairs = {o: ids[col] for o, col in zip(objects, cols, strict=True) if col >= 0}
-        misses += len(objects) - len(pairs)
-        false += len(ids) - len(pairs)
-        switches += sum(last.get(o, identity) != identity for o, identity in pairs.items())
-        last.update(pairs)
-    total = sum(len(objects) for objects, _ in truth)
-    return 1 - (misses + false + switches) / total, misses, false, switches
+        previous = np.full(len(objects), -1)
+        for row, each in enumerate(objects):
+            if history[each] and history[each][-1] in ids:
+                previous[row] = list(ids).index(history[each][-1])
+        for row, col in enumerate(match_with_memory(box_iou(true, found), previous, min_iou)):
+            if col >= 0:
+                history[objects[row]].append(ids[col])
+    total, reported = (sum(len(ids) for ids, _ in frames) for frames in (truth, tracks))
+    pairs = sum(map(len, history.values()))
+    switches = sum(np.count_nonzero(np.diff(each)) for each in history.values())
+    misses, false = total - pairs, reported - pairs
+    return (pairs - false - switches) / total, misses, false, switches
 
 
 def idf1(truth, tracks, min_iou=0.5):

@@ -23,18 +23,16 @@ CELL_WEIGHTS = {
 
 
 def integral_image(image: Array) -> Array:
-    table = np.zeros((image.shape[0] + 1, image.shape[1] + 1))
-    table[1:, 1:] = image
-    return np.add.accumulate(np.add.accumulate(table, axis=1), axis=0)
+    height, width = image.shape
+    above, left = np.tri(height + 1, height, -1), np.tri(width + 1, width, -1)
+    return above @ image @ left.T
 
 
 def rectangle_sums(integral: Array, windows_xy: Array, boxes: Array) -> Array:
-    stride, flat = integral.shape[1], integral.ravel()
-    origins = (windows_xy[:, 1] * stride + windows_xy[:, 0])[:, None]
-    x1, y1, x2, y2 = boxes.T
-    lower = flat[origins + y2 * stride + x2] - flat[origins + y2 * stride + x1]
-    upper = flat[origins + y1 * stride + x2] - flat[origins + y1 * stride + x1]
-    return lower - upper
+    x = windows_xy[:, 0, None, None] + boxes[:, ::2]
+    y = windows_xy[:, 1, None, None] + boxes[:, 1::2]
+    corners = integral[y[..., :, None], x[..., None, :]]
+    return np.einsum("nmij,i,j->nm", corners, [-1, 1], [-1, 1])
 
 
 def list_features(height: int, width: int, step: int = 1) -> Array:
@@ -64,9 +62,12 @@ def haar_values(integral: Array, windows_xy: Array, features: Array) -> Array:
 def window_contrast(
     integral: Array, squares: Array, windows_xy: Array, size: int, floor: float = 0.02
 ) -> Array:
-    box, n = np.array([[0, 0, size, size]]), size * size
-    s1, s2 = (rectangle_sums(t, windows_xy, box).ravel() for t in (integral, squares))
-    return np.sqrt(np.maximum((n * s2 - s1**2) / n**2, floor**2))
+    def means(table):
+        strips = table[size:] - table[:-size]
+        return (strips[:, size:] - strips[:, :-size]) / size**2
+
+    deviation = np.sqrt(np.abs(means(squares) - means(integral) ** 2))
+    return deviation[windows_xy[:, 1], windows_xy[:, 0]].clip(min=floor)
 
 
 def pyramid(photograph: Array, size: int, first: float = 2.0, ratio: float = 1.2) -> list[Array]:
@@ -106,10 +107,14 @@ def reweight(weights: Array, y: Array, votes: Array) -> tuple[float, Array]:
 
 def adaboost(X: Array, y: Array, weights: Array, rounds: int) -> tuple[list[Stump], Array]:
     ranked, stumps, alphas = sort_features(X), [], np.zeros(rounds)
-    share = weights / weights.sum()
+    margins = np.zeros(len(y))
     for t in range(rounds):
+        share = weights * np.exp(margins.min() - margins)  # each sample's exponential loss
+        share /= share.sum()
         stumps.append(fit_stump(*ranked, y, share))
-        alphas[t], share = reweight(share, y, predict_stump(X, stumps[-1]))
+        votes = predict_stump(X, stumps[-1])
+        alphas[t] = reweight(share, y, votes)[0]
+        margins += alphas[t] * y * votes
     return stumps, alphas
 
 
