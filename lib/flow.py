@@ -179,7 +179,7 @@ def pyramidal_lucas_kanade(
         second: (H, W) floats.
         levels: At least 1, counting the frames themselves.
         sigma: The window, the same number of pixels on every level.
-        steps: The iterations on each level.
+        steps: The iterations on each level, 0 or more.
         damping: As for `lucas_kanade`.
 
     Returns:

@@ -210,7 +210,7 @@ def pyramidal_lucas_kanade(
         second: (H, W) floats.
         levels: At least 1, counting the frames themselves.
         sigma: The window, the same number of pixels on every level.
-        steps: The iterations on each level.
+        steps: The iterations on each level, 0 or more.
         damping: As for `lucas_kanade`.
 
     Returns:
@@ -340,7 +340,7 @@ def dominant_motion(points_xy: Array, shifts: Array, scale: float, rounds: int =
     """
     ### BEGIN SOLUTION
     X = np.column_stack([points_xy, np.ones(len(points_xy))])
-    if len(X) < 3 or np.linalg.matrix_rank(X) < 3:
+    if np.linalg.matrix_rank(X) < 3:
         raise ValueError("An affine motion needs three points that are not on one line.")
     weights = np.ones(len(X))
     for _ in range(rounds):

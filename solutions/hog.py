@@ -65,7 +65,7 @@ def cell_histograms(magnitude: Array, angle: Array, cell: int = 8, bins: int = 9
 
     Args:
         magnitude: (H, W) floats.
-        angle: (H, W) floats: degrees, at least 0 and below 180.
+        angle: (H, W) floats: degrees, at least 0 and below 180, perhaps by only a rounding error.
         cell: The side of a cell in pixels, at most H and W.
         bins: The number of bins.
 
@@ -342,8 +342,8 @@ def distance_transform(scores: Array, costs: Sequence[float] | Array) -> tuple[A
 
         scores[i, j] − costs[0] (i − r)² − costs[1] (j − c)².
 
-    No two places tie. Use `upper_envelope` along each row and column, and no loop over pairs of
-    places.
+    No two places tie. Use `upper_envelope` along each row and column, and neither a loop nor an
+    array over pairs of places, even those of one row.
 
     Args:
         scores: (R, C) finite floats. R or C may be 1.

@@ -115,8 +115,8 @@ def ncc_costs(left: Array, right: Array, levels: int, size: int, epsilon: float 
     fine, but use none over pixels.
 
     Args:
-        left: (H, W) floats from 0 to 1.
-        right: (H, W) floats from 0 to 1.
+        left: (H, W) floats from 0 to 1, which may be float32.
+        right: (H, W) floats, likewise.
         levels: D, from 1 to W.
         size: The window's side, which is odd.
         epsilon: Above 0.

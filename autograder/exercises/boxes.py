@@ -193,7 +193,7 @@ EXERCISES = [
         cases=[
             Case("an object in every image", lambda rng: to_localize(rng, 6, 0)),
             Case("some images hold nothing", lambda rng: to_localize(rng, 7, 2)),
-            Case("NaN where there is no box", lambda rng: to_localize(rng, 5, 3, np.nan)),
+            Case("NaN where there is no box", lambda rng: to_localize(rng, 5, 4, np.nan)),
             Case("no object at all", lambda rng: to_localize(rng, 3, 3), edge=True),
         ],
     ),
@@ -217,12 +217,13 @@ EXERCISES = [
         points=4,
         needs=IOU,
         cases=[
-            Case("clusters of boxes", lambda rng: crowd(rng, 0.55)),
+            Case("clusters of boxes", lambda rng: crowd(rng, 0.55, 100)),
             Case("a dropped box drops no other", lambda rng: chain(rng, 0.3)),
             Case("an IoU equal to the threshold", lambda rng: chain(rng, 0.5)),
             Case("equal scores", lambda rng: chain(rng, 0.3, rng.integers(3, size=24) / 4)),
             Case("boxes with no area", some_flat),
             Case("no loop over pairs", lambda rng: sparse(rng, 180), max_lines=12_000),
+            Case("a threshold of 1 drops nothing", lambda rng: crowd(rng, 1.0, 70), edge=True),
             Case("no boxes", lambda rng: sparse(rng, 0), edge=True),
         ],
     ),

@@ -139,11 +139,16 @@ def nodding(rng: Rng) -> Inputs:
     return {"homographies": K @ stack[..., [0, 1, 3]]} | MUST_RAISE
 
 
-def impossible(rng: Rng) -> Inputs:
-    """Columns that are orthonormal under diag(1, 1, −1), which belongs to no camera."""
+def normalised(rng: Rng) -> Inputs:
+    """Pixels are measured in thousands."""
+    return {"homographies": planes(rng, 3)["homographies"] * [[1e-3], [1e-3], [1]]}
+
+
+def impossible(rng: Rng, axis: int) -> Inputs:
+    """Columns that are orthonormal under an identity with −1 at `axis`, which no camera has."""
     boost = np.array([[1.25, 0, 0.75], [0, 1, 0], [0.75, 0, 1.25]])
     stack = [cayley(np.array([0, 0, turn])) @ boost for turn in (0.2, 0.7, -0.5)]
-    return {"homographies": intrinsics(rng) @ np.array(stack)} | MUST_RAISE
+    return {"homographies": intrinsics(rng) @ np.roll(stack, axis + 1, axis=1)} | MUST_RAISE
 
 
 def plane(rng: Rng, scale: float, noise: float = 0, side: int = 1) -> Inputs:
@@ -297,11 +302,14 @@ EXERCISES = [
             Case("four views", lambda rng: planes(rng, 4)),
             Case("two views", lambda rng: planes(rng, 2)),
             Case("tiny scales of either sign", lambda rng: planes(rng, 3, scaled=True)),
+            Case("focal lengths below 1", normalised),
             Case("the first three planes are parallel", lambda rng: planes(rng, 5, 3)),
             Case("all are parallel", lambda rng: planes(rng, 3, 3) | MUST_RAISE, edge=True),
             Case("two views, both tilted about x", nodding, edge=True),
             Case("one view", lambda rng: planes(rng, 1) | MUST_RAISE, edge=True),
-            Case("no camera fits", impossible, edge=True),
+            Case("no camera fits", lambda rng: impossible(rng, 2), edge=True),
+            Case("only fx² is negative", lambda rng: impossible(rng, 0), edge=True),
+            Case("only fy² is negative", lambda rng: impossible(rng, 1), edge=True),
         ],
     ),
     Exercise(

@@ -228,12 +228,16 @@ def are_points(actual: Any, expected: Any, inputs: Inputs) -> None:
     close(rtol=1e-2 if distant else 1e-5, atol=1e-7)(actual, expected, inputs)
 
 
+def observed(rng: Rng, views: Inputs, points: Array, scale: float = 1) -> Inputs:
+    known = essential(views, scale) | {"K1": views["K1"], "K2": views["K2"]}
+    return known | photographs(rng, views, points)
+
+
 def to_recover(rng: Rng, heading: Any, scale: float, strays: Any = (), n: int = 9) -> Inputs:
     """The strays come first. They satisfy E, but are not in front of both cameras."""
     views = rig(rng, heading)
     points = np.vstack([np.reshape(strays, (-1, 3)), cloud(rng, n)])
-    known = essential(views, scale) | {"K1": views["K1"], "K2": views["K2"]}
-    return known | photographs(rng, views, points)
+    return observed(rng, views, points, scale)
 
 
 def from_the_side(rng: Rng) -> Inputs:
@@ -241,9 +245,17 @@ def from_the_side(rng: Rng) -> Inputs:
     R = cayley(np.array([0, 1, 0]) + rng.uniform(-0.05, 0.05, 3))
     views = rig(rng) | {"R": R, "t": -R @ [5.5, 0, 5.5]}
     points = np.vstack([[9, 0.5, 6], cloud(rng, 9)])
-    return (
-        essential(views) | {"K1": views["K1"], "K2": views["K2"]} | photographs(rng, views, points)
-    )
+    return observed(rng, views, points)
+
+
+def far_away(rng: Rng) -> Inputs:
+    """The first four points are at infinity.
+
+    R's last row is positive, so that a row of inf has the depth +inf in both cameras.
+    """
+    views = rig(rng) | {"R": cayley(rng.uniform(0.03, 0.07, 3) * [1, -1, 1])}
+    points = np.vstack([1e14 * cloud(rng, 4), cloud(rng, 9)])
+    return observed(rng, views, points)
 
 
 def along_an_axis(rng: Rng, t: Any) -> Inputs:
@@ -269,8 +281,9 @@ def to_rectify(rng: Rng, heading: Any = SIDEWAYS, turn: float = 0.1, length: flo
 
 
 def straight_ahead(rng: Rng, length: float) -> Inputs:
+    """The sine is 7e-10, which is just below the limit."""
     inputs = to_rectify(rng)
-    return inputs | {"t": length * inputs["R"][:, 2]} | MUST_RAISE
+    return inputs | {"t": length * inputs["R"] @ [7e-10, 0, 1]} | MUST_RAISE
 
 
 def nearly_ahead(rng: Rng) -> Inputs:
@@ -406,10 +419,7 @@ EXERCISES = [
                 lambda rng: to_recover(rng, (0, 0, 1), 1, [0.2, 0.3, -0.5]),
             ),
             Case("a quarter turn between the cameras", from_the_side),
-            Case(
-                "points at infinity",
-                lambda rng: to_recover(rng, SIDEWAYS, 1, 1e14 * cloud(rng, 4)),
-            ),
+            Case("points at infinity", far_away),
         ],
     ),
     Exercise(

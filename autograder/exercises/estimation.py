@@ -319,6 +319,11 @@ def far_target(rng: Rng) -> Inputs:
     return inputs | {"target": inputs["target"] + [0, 5000]}
 
 
+def no_target(rng: Rng) -> Inputs:
+    """Every log-likelihood is −inf, so the weights stay as the resampling left them."""
+    return to_step(rng, effective_share(rng, 14)) | {"target": np.array([np.inf, 0])}
+
+
 def closeness(states: Array, target: Array) -> Array:
     return -0.5 * np.sum((states - target) ** 2, axis=1) / 100**2
 
@@ -340,7 +345,9 @@ def step_fault(moved: Array, new_weights: Array, inputs: Inputs) -> str:
         return fault if fault == "shuffled" else "uneven"
     prior = np.ones(n) if due else weights
     logs = [closeness(states, inputs["target"]) for states in (moved, particles[ancestors])]
-    now, before = (np.exp(each - each.max()) for each in logs)
+    now, before = (
+        np.exp(each - each.max()) if each.max() > -np.inf else np.ones(n) for each in logs
+    )
     guesses = [
         ("", prior * now),
         ("not reset", weights * now),
@@ -521,6 +528,7 @@ EXERCISES = [
             Case("uneven weights", lambda rng: to_step(rng, effective_share(rng, 14))),
             Case("a high threshold", lambda rng: to_step(rng, effective_share(rng, 22), 0.8)),
             Case("likelihoods that round to 0", far_target),
+            Case("resampled, and then all ruled out", no_target),
             Case("a threshold of 0", lambda rng: to_step(rng, effective_share(rng, 3), 0.0)),
             Case(
                 "exactly at the threshold",

@@ -131,8 +131,21 @@ def triangle(rng: Rng) -> Inputs:
 
 
 def on_a_line(rng: Rng) -> Inputs:
-    points_xy = np.outer(rng.permutation(9), rng.integers(1, 5, 2)) + rng.integers(1, 9, 2)
-    return movers(rng, 9, 0) | {"points_xy": points_xy.astype(float)}
+    """Exactly on a line, but rounding hides that from a solver, which would raise by itself."""
+    while True:
+        steps = rng.choice(30, 9, replace=False)
+        points_xy = np.outer(steps, rng.integers(1, 8, 2)) + rng.integers(1, 9, 2)
+        X = np.c_[points_xy, np.ones(9)]
+        if np.linalg.det(X.T @ X) != 0:
+            return movers(rng, 9, 0) | {"points_xy": X[:, :2].copy(), "rounds": 1}
+
+
+def two_camps(rng: Rng) -> Inputs:
+    """Two equal groups, `scale` to either side of the first fit, between which it moves slowly."""
+    inputs = movers(rng, 12, 0)
+    sides = np.repeat([[1, 0], [-1, 0]], 12, axis=0) + rng.normal(0, 0.05, (24, 2))
+    shifts = np.tile(inputs["shifts"][0], (24, 1)) + inputs["scale"] * sides
+    return inputs | {"points_xy": np.tile(inputs["points_xy"], (2, 1)), "shifts": shifts}
 
 
 def shaky(rng: Rng, count: int, *channels: int) -> Inputs:
@@ -224,6 +237,7 @@ EXERCISES = [
             Case("three levels of odd size", lambda rng: to_descend(rng, 21, 17, 3, 1)),
             Case("more damping", lambda rng: to_descend(rng, 12, 15, 2, 1) | {"damping": 0.002}),
             Case("one level", lambda rng: to_descend(rng, 9, 12, 1, 2)),
+            Case("no steps", lambda rng: to_descend(rng, 9, 12, 2, 0), edge=True),
         ],
     ),
     Exercise(
@@ -261,6 +275,7 @@ EXERCISES = [
         judge=refusing(same_motion),
         cases=[
             Case("a quarter move otherwise", lambda rng: movers(rng, 40, 10)),
+            Case("a slow fit, with the default of 20 rounds", two_camps),
             Case("one round", lambda rng: movers(rng, 12, 3) | {"rounds": 1}),
             Case("three rounds", lambda rng: movers(rng, 20, 6) | {"rounds": 3}),
             Case("no loop", lambda rng: movers(rng, 400, 50) | {"rounds": 2}, max_lines=200),

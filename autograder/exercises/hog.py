@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from autograder.declare import Case, Chapter, Exercise, Inputs, Question, Rng
 from autograder.judges import close, require, same_form, same_values
+from autograder.probes import frugal, with_memory
 from autograder.samples import picture
 
 Array = NDArray[Any]
@@ -48,6 +49,13 @@ def field(rng: Rng, height: int, width: int, **options: int) -> Inputs:
 
 def on_borders(rng: Rng) -> Inputs:
     return field(rng, 8, 12, cell=4, bins=4) | {"angle": 45.0 * rng.integers(4, size=(8, 12))}
+
+
+def last_angle(rng: Rng) -> Inputs:
+    """The largest float below 180, which a division by the width of 19 bins rounds up to 19."""
+    inputs = field(rng, 4, 6, cell=2, bins=19)
+    inputs["angle"][::2, ::2] = np.nextafter(180, 0)
+    return inputs
 
 
 def one_direction(rng: Rng) -> Inputs:
@@ -93,6 +101,16 @@ def mining(rng: Rng, objects: int, count: int, **options: float) -> Inputs:
     corners = rng.uniform(0, 45, (objects, 2))
     true_boxes = np.hstack([corners, corners + rng.uniform((26, 18), (36, 28), (objects, 2))])
     return levels(rng, THREE) | {"true_boxes": true_boxes, "count": count, **options}
+
+
+def all_hard(rng: Rng) -> Inputs:
+    return {
+        "pyramid": [(rng.random((30, 35, 1)), 1.0)],
+        "template": np.ones((1, 1, 1)),
+        "bias": 0.0,
+        "true_boxes": np.zeros((0, 4)),
+        "count": 1040,
+    }
 
 
 def on_the_limits(rng: Rng) -> Inputs:
@@ -149,6 +167,7 @@ EXERCISES = [
         cases=[
             Case("a grey image", lambda rng: {"image": picture(rng, 8, 11)[..., 0]}),
             Case("a colour image", lambda rng: {"image": picture(rng, 10, 7)}),
+            Case("one column of two channels", lambda rng: {"image": rng.random((30, 1, 2))}),
             Case("uint8", grey_bytes),
             Case("level gradients, and none", stripes),
             Case("gradients that are all but level", nearly_level),
@@ -162,6 +181,7 @@ EXERCISES = [
             Case("two rows of three cells", lambda rng: field(rng, 16, 24)),
             Case("pixels left over", lambda rng: field(rng, 17, 13, cell=5, bins=6)),
             Case("angles on the borders of bins", on_borders),
+            Case("an angle just below 180 is in the last bin", last_angle),
             Case("bins that stay empty", one_direction),
             Case("seven bins", lambda rng: field(rng, 9, 12, cell=3, bins=7)),
             Case("no loop over cells", lambda rng: field(rng, 40, 50, cell=2), max_lines=200),
@@ -235,6 +255,7 @@ EXERCISES = [
                 "a margin and a strict IoU", lambda rng: mining(rng, 3, 40, margin=4, max_iou=0.1)
             ),
             Case("an image with no objects", lambda rng: mining(rng, 0, 7)),
+            Case("over a thousand are wanted", all_hard),
             Case("a score and IoUs exactly on their limits", on_the_limits),
             Case("nothing is hard", lambda rng: mining(rng, 2, 5) | {"bias": -50.0}, edge=True),
         ],
@@ -256,7 +277,8 @@ EXERCISES = [
     Exercise(
         "distance_transform",
         points=4,
-        judge=close("values", "sources"),
+        probe=with_memory(700_000),
+        judge=frugal(close("values", "sources"), "an array over pairs of places"),
         needs=("hog.upper_envelope",),
         cases=[
             Case("equal costs", lambda rng: terrain(rng, 5, 8, (0.6, 0.6))),
@@ -264,7 +286,11 @@ EXERCISES = [
             Case("a summit far away", far_summit),
             Case("one row", lambda rng: terrain(rng, 1, 12, (0.5, 0.8))),
             Case("one column", lambda rng: terrain(rng, 11, 1, (0.4, 2.0))),
-            Case("no loop over pairs", lambda rng: terrain(rng, 15, 20, (1, 2)), max_lines=40_000),
+            Case(
+                "long rows, and no work on pairs of places",
+                lambda rng: terrain(rng, 2, 350, (1, 2)),
+                max_lines=150_000,
+            ),
         ],
     ),
     Exercise(

@@ -21,7 +21,7 @@ def class_maps(rng: Rng, shape: tuple[int, ...], used: list[int], n_classes: int
 
 def one_sided_classes(rng: Rng) -> Inputs:
     inputs = class_maps(rng, (14, 19), [0, 1], 4)
-    inputs["predicted"][0, :5], inputs["truth"][1, :4] = 2, 3
+    inputs["predicted"][0, 0], inputs["truth"][1, :4] = 2, 3
     return inputs
 
 
@@ -195,6 +195,12 @@ def half_covered(rng: Rng) -> Inputs:
     return {"truth": truth, "predicted": predicted}
 
 
+def single_pixels(rng: Rng) -> Inputs:
+    truth, predicted = (np.pad(each, [(0, 1), (0, 0)]) for each in objects(rng).values())
+    truth[-1, 0], predicted[-1, 0] = 9, 10
+    return {"truth": truth, "predicted": predicted}
+
+
 def packed(rng: Rng) -> Inputs:
     """The true objects leave no background, and the largest, which is missed, fills the gaps."""
     inputs = objects(rng)
@@ -355,6 +361,7 @@ EXERCISES = [
             Case("matched, missed, merged and false objects", objects),
             Case("skipped numbers, in uint8", lambda rng: as_bytes(objects(rng, spacing=23))),
             Case("an IoU of exactly one half", half_covered),
+            Case("an object of one pixel", single_pixels),
             Case("no true background", packed),
             Case("no predicted background", lambda rng: swapped(packed(rng))),
             Case(

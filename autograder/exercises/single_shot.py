@@ -60,11 +60,12 @@ def on_lines(rng: Rng) -> Inputs:
 
 
 def equal_areas(rng: Rng) -> Inputs:
-    """In one cell: a small box, two larger ones of one area, and another small one."""
+    """In each of 16 cells, in any order: two small boxes, and two larger ones of one area."""
     a, b = rng.permutation(np.arange(12, 24))[:2] / 4
     halves = np.array([[1, 2], [a, b], [b, a], [2, 1]])
-    boxes = np.hstack([-halves, halves]) + np.tile([24, 9], 2)
-    return scene(rng, 4, (32, 64), (2, 4)) | {"boxes": boxes}
+    centres = 16 * np.indices((4, 4)).reshape(2, -1).T + [8, 9]
+    boxes = np.hstack([-halves, halves]) + np.tile(centres, 2)[:, None]
+    return scene(rng, 64, (64, 64), (4, 4)) | {"boxes": rng.permutation(boxes.reshape(-1, 4))}
 
 
 def grid(rng: Rng, shape: tuple[int, int, int], image_shape: tuple[int, int]) -> Inputs:
@@ -334,7 +335,9 @@ EXERCISES = [
                 lambda rng: mining(rng, [0, 1, 5]) | {"ratio": 2, "at_least": 4},
             ),
             Case("too few negatives", lambda rng: mining(rng, [12, 2])),
-            Case("equal losses, some of them 0", lambda rng: mining(rng, [2, 6], levels=3)),
+            Case(
+                "equal losses, some of them 0", lambda rng: mining(rng, [2, 6, 7, 7, 7], levels=3)
+            ),
             Case("no loop over boxes", lambda rng: mining(rng, [9, 5], 1000), max_lines=300),
         ],
     ),
@@ -389,6 +392,10 @@ EXERCISES = [
             ),
             Case("boxes that lie apart", apart),
             Case("nested boxes", nested),
+            Case(
+                "one box against a grid of them",
+                lambda rng: tensors(a=random_boxes(rng), b=random_boxes(rng, 2, 3)),
+            ),
             Case("sides shorter than 1", small_boxes),
             Case("boxes with no area", no_area),
             Case(

@@ -54,6 +54,14 @@ def blank_patches(rng: Rng) -> Inputs:
     return inputs
 
 
+def single_precision(rng: Rng) -> Inputs:
+    """The patches are bright, so that a square's rounding error is large beside epsilon."""
+    inputs = pair(rng, 8, 12, 3, 3)
+    inputs["left"][:4], inputs["right"][:4] = rng.uniform(0.7, 1, 2)
+    inputs["left"][4:, :6], inputs["right"][4:, :6] = rng.uniform(0.7, 1, 2)
+    return inputs | {side: inputs[side].astype(np.float32) for side in ("left", "right")}
+
+
 def volume(rng: Rng, levels: int, height: int, width: int, cut: bool = False) -> Inputs:
     """Random costs; with `cut`, they are infinite where the match is outside the right image."""
     costs = rng.uniform(1, 5, (levels, height, width))
@@ -170,8 +178,11 @@ EXERCISES = [
             Case("3 × 3 windows", lambda rng: pair(rng, 6, 9, 4, 3)),
             Case("a right image of low contrast", dim_right),
             Case("flat windows", blank_patches),
+            Case("flat windows in float32", single_precision),
+            Case("11 × 11 windows", lambda rng: pair(rng, 5, 16, 3, 11)),
             Case("a large epsilon", lambda rng: pair(rng, 5, 8, 3, 3) | {"epsilon": 0.02}),
             Case("no loop over pixels", lambda rng: pair(rng, 40, 50, 3, 5), max_lines=3000),
+            Case("single pixels are flat", lambda rng: pair(rng, 3, 7, 3, 1), edge=True),
         ],
     ),
     Exercise(

@@ -112,6 +112,12 @@ def close_together(rng: Rng) -> Inputs:
     return presorted(samples)
 
 
+def useless(rng: Rng) -> Inputs:
+    """A constant feature, and one whose only cut is wrong for exactly half of the weight."""
+    X = rng.integers(99) + np.array([[0.0, 1], [0, 1], [0, 4], [0, 4]])
+    return presorted({"X": X, "y": np.array([1, -1, 1, -1]), "weights": np.full(4, 0.25)})
+
+
 def stump_error(stump: Any, inputs: Inputs) -> float:
     column, threshold, polarity = stump
     samples = inputs["order"][column]
@@ -298,6 +304,7 @@ EXERCISES = [
             Case("the first cut is best", lambda rng: lone_positive(rng, 0)),
             Case("the last cut is best", lambda rng: lone_positive(rng, -1)),
             Case("no loop", lambda rng: presorted(labelled(rng, 120, 110)), max_lines=100),
+            Case("no stump is better than chance", useless, edge=True),
         ],
     ),
     Exercise(

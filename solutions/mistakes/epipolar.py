@@ -219,6 +219,11 @@ MISTAKES = [
         {"@ R[2]": "@ R[:, 2]"},
     ),
     Mistake(
+        "recover_pose",
+        "counting a point at infinity as in front. Its depth is above 0, but it is not finite.",
+        {"np.where(np.isfinite(points), points, np.nan)": "points"},
+    ),
+    Mistake(
         "refine_pose",
         "minimising the constraint's residuals as they stand. They are not distances in pixels.",
         {

@@ -285,11 +285,16 @@ MISTAKES = [
         "dominant_motion",
         "returning one of the many motions that fit points on a line, in place of refusing.",
         {
-            "len(X) < 3 or np.linalg.matrix_rank(X) < 3": "False",
+            "np.linalg.matrix_rank(X) < 3": "False",
             "np.linalg.solve(weighted @ X, weighted @ shifts)": (
                 "np.linalg.lstsq(weighted @ X, weighted @ shifts)[0]"
             ),
         },
+    ),
+    Mistake(
+        "dominant_motion",
+        "leaving it to the solver to notice points on a line. Rounding often hides them from it.",
+        {"np.linalg.matrix_rank(X) < 3": "len(X) < 3"},
     ),
     Mistake(
         "stabilise",

@@ -74,6 +74,11 @@ MISTAKES = [
         {"(y // cell * cols + x // cell)": "((y * x.size + x) // cell**2)"},
     ),
     Mistake(
+        "cell_histograms",
+        "trusting the bin's index to stay in range. An angle just below 180 can round up past it.",
+        {"bins - 1)": "bins)"},
+    ),
+    Mistake(
         "normalize_blocks",
         "not normalising again after the clipping, which leaves the vector too short.",
         {"return unit(np.minimum(": "return (np.minimum("},

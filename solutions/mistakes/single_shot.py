@@ -180,6 +180,11 @@ MISTAKES = [
         {".clamp(min=at_least)": " + at_least * ~positive.any(dim=1, keepdim=True)"},
     ),
     Mistake(
+        "hard_negatives",
+        "giving the positives a loss of 0, so that they displace negatives whose loss is 0.",
+        {"positive, -1)": "positive, 0)"},
+    ),
+    Mistake(
         "ssd_loss",
         "counting the cross-entropy of every negative, and not only of the hard ones.",
         {"entropies[counted]": "entropies"},

@@ -135,6 +135,11 @@ MISTAKES = [
         {"costs[d, :, :d] = np.inf": "pass"},
     ),
     Mistake(
+        "ncc_costs",
+        "squaring float32 pixels as they are. In a flat window, the rounding error rivals epsilon.",
+        {"left.astype(float), right.astype(float)": "left, right"},
+    ),
+    Mistake(
         "subpixel_disparity",
         "moving towards the dearer neighbour. The lowest point lies towards the cheaper one.",
         {"(fall - rise)": "(rise - fall)"},

@@ -336,6 +336,26 @@ MISTAKES = [
         {"return 1 -": "return max(0.0, 1 -", "/ total": "/ total)"},
     ),
     Mistake(
+        "mota",
+        "finding no switches at all. Store each object's track, and add up the changes.",
+        {"last[each] = identity": "pass"},
+    ),
+    Mistake(
+        "mota",
+        "remembering a track by its column, which changes from frame to frame. Its id lasts.",
+        {"ids[partners[paired]]": "partners[paired]"},
+    ),
+    Mistake(
+        "mota",
+        "remembering an object by its row, which changes from frame to frame. Its id lasts.",
+        {"objects[paired], ids": "np.flatnonzero(paired), ids"},
+    ),
+    Mistake(
+        "mota",
+        "dividing by the number of pairs. The true boxes that were missed count too.",
+        {"for objects, _ in truth)": "for objects, _ in truth) - misses or 1"},
+    ),
+    Mistake(
         "idf1",
         "giving each object its best track, although two objects cannot share one.",
         {"agreements[rows, cols].sum()": "agreements.max(axis=1, initial=0).sum()"},
