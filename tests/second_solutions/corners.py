@@ -54,9 +54,10 @@ def spread_out(points_xy, strengths, count):
 
 
 def patch_descriptors(image, points_xy, size=8, spacing=2.0):
-    dy, dx = spacing * (np.indices((size, size)).reshape(2, -1) - (size - 1) / 2)
-    samples = bilinear_sample(image, points_xy[:, :1] + dx, points_xy[:, 1:] + dy)
-    samples = samples - samples.mean(axis=1, keepdims=True)
+    ticks = np.linspace(-0.5, 0.5, size) * spacing * (size - 1)
+    places = (points_xy @ [1, 1j])[:, None] + np.add.outer(1j * ticks, ticks).ravel()
+    samples = bilinear_sample(image, places.real, places.imag)
+    samples = samples @ (np.eye(size**2) - 1 / size**2)
     length = size * samples.std(axis=1, keepdims=True)
     return samples / np.where(length < 1e-8, np.inf, length)
 

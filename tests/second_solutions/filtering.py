@@ -95,10 +95,10 @@ def upsample(image, shape):
 
 
 def laplacian_pyramid(image, levels):
-    bands = gaussian_pyramid(image, levels)
-    for i in range(levels - 1):
-        bands[i] = bands[i] - upsample(bands[i + 1], bands[i].shape)
-    return bands
+    if levels == 1:
+        return [image.copy()]
+    half = gaussian_blur(image, 1.0)[::2, ::2]
+    return [image - upsample(half, image.shape), *laplacian_pyramid(half, levels - 1)]
 
 
 def pyramid_blend(a, b, mask, levels):
@@ -112,7 +112,10 @@ def pyramid_blend(a, b, mask, levels):
 
 
 def resize(image, shape):
-    sy, sx = image.shape[0] / shape[0], image.shape[1] / shape[1]
-    smooth = gaussian_blur(image, (max(sx, sy, 1) - 1) / 2)
-    y, x = np.indices(shape)
-    return bilinear_sample(smooth, sx * (x + 0.5) - 0.5, sy * (y + 0.5) - 0.5)
+    steps = np.divide(image.shape[:2], shape)
+    image = gaussian_blur(image, max(steps.max() - 1, 0) / 2)
+    for old, new in zip(image.shape[:2], shape, strict=True):
+        centres = np.linspace(-0.5, old - 0.5, 2 * new + 1)[1::2].clip(0, old - 1)
+        tents = np.maximum(1 - np.abs(centres[:, None] - np.arange(old)), 0)
+        image = np.tensordot(tents, image, 1).swapaxes(0, 1)
+    return image

@@ -7,10 +7,10 @@ from .filtering import bilinear_sample
 
 
 def transform_points(H, xy):
-    u, v, w = H[:, :2] @ xy.T + H[:, 2:]
-    result = np.full((len(xy), 2), np.inf)
-    finite = w != 0
-    result[finite] = np.column_stack([u, v])[finite] / w[finite, None]
+    mapped = np.insert(xy, 2, 1, axis=1) @ H.T
+    with np.errstate(divide="ignore", invalid="ignore"):
+        result = mapped[:, :2] / mapped[:, 2:]
+    result[mapped[:, 2] == 0] = np.inf
     return result
 
 
@@ -24,10 +24,10 @@ def fit_affine(src_xy, dst_xy):
 
 
 def normalize_points(xy):
-    mean = xy.mean(axis=0)
-    distance = np.hypot(*(xy - mean).T).mean()
-    s = 1.0 if distance < 1e-9 else math.sqrt(2) / distance
-    T = np.array([[s, 0, -s * mean[0]], [0, s, -s * mean[1]], [0, 0, 1]])
+    z = xy @ [1, 1j]
+    radius = np.abs(z - z.mean()).mean()
+    unit = 1 if radius < 1e-9 else radius / math.sqrt(2)
+    T = np.linalg.inv([[unit, 0, z.mean().real], [0, unit, z.mean().imag], [0, 0, 1]])
     return transform_points(T, xy), T
 
 
@@ -56,25 +56,28 @@ def ransac_iterations(inlier_fraction, sample_size, confidence, cap):
 def ransac(
     src, dst, fit, error, sample_size, threshold, rng, max_iterations=2000, confidence=0.999
 ):
-    n = len(src)
-    if n < sample_size:
+    def attempt(chosen):
+        model = fit(src[chosen], dst[chosen])
+        return model, error(model, src, dst) < threshold
+
+    def settle(chosen, refits):
+        model, inliers = attempt(np.flatnonzero(chosen))
+        if refits == 1 or inliers.sum() < sample_size or not (inliers ^ chosen).any():
+            return model, inliers
+        return settle(inliers, refits - 1)
+
+    if len(src) < sample_size:
         raise ValueError("Too few pairs.")
-    best = np.zeros(n, dtype=bool)
-    for done in range(1, max_iterations + 1):
-        sample = np.argsort(rng.random(n))[:sample_size]
-        agree = error(fit(src[sample], dst[sample]), src, dst) < threshold
-        if agree.sum() >= best.sum():
-            best = agree
-        if done >= ransac_iterations(best.mean(), sample_size, confidence, max_iterations):
+    found, most = {}, 0
+    for done, keys in enumerate(rng.random((max_iterations, len(src))), 1):
+        _, inliers = attempt(keys.argsort()[:sample_size])
+        found[inliers.sum()] = inliers
+        most = max(found)
+        if (1 - (most / len(src)) ** sample_size) ** done <= 1 - confidence:
             break
-    if best.sum() < sample_size:
+    if most < sample_size:
         raise ValueError("No consensus.")
-    for _ in range(20):
-        model = fit(src[best], dst[best])
-        before, best = best, error(model, src, dst) < threshold
-        if (before == best).all() or best.sum() < sample_size:
-            break
-    return model, best
+    return settle(found[most], 20)
 
 
 def chain_homographies(steps, reference):

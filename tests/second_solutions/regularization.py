@@ -31,10 +31,14 @@ def dropout_backward(grad_out, keep, p, training):
 
 
 def dropout_ensemble(h, W, b, p):
-    masks = (np.arange(2 ** len(W))[:, None] >> np.arange(len(W))) & 1
-    logits = np.einsum("md,nd,dk->mnk", masks, h, W) / (1 - p) + b
-    probabilities = np.exp(logits - logsumexp(logits, axis=2, keepdims=True))
-    return np.tensordot(np.where(masks, 1 - p, p).prod(axis=1), probabilities, 1)
+    if len(W) == 0:
+        logits = np.broadcast_to(b, (len(h), W.shape[1]))
+        return np.exp(logits - logsumexp(logits, axis=1, keepdims=True))
+    dropped, kept = (
+        dropout_ensemble(h[:, 1:], W[1:], b + gain * np.outer(h[:, 0], W[0]), p)
+        for gain in (0, 1 / (1 - p))
+    )
+    return p * dropped + (1 - p) * kept
 
 
 def random_flip(images, p, rng):

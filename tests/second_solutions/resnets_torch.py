@@ -71,11 +71,11 @@ def top_classes(model, x, k):
 
 
 def adapt(model, num_classes, trainable=()):
-    new = copy.deepcopy(model)
-    old = new.fc.weight
-    new.fc = nn.Linear(new.fc.in_features, num_classes, device=old.device, dtype=old.dtype)
-    for name, parameter in new.named_parameters():
-        parameter.requires_grad = name.partition(".")[0] in {"fc", *trainable}
+    old = model.fc.weight
+    head = nn.Linear(model.fc.in_features, num_classes, device=old.device, dtype=old.dtype)
+    new = copy.deepcopy(model, memo={id(model.fc): head}).requires_grad_(False)
+    for name in ["fc", *trainable]:
+        new.get_submodule(name).requires_grad_()
     return new
 
 

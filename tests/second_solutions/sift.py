@@ -5,17 +5,16 @@ from .knn import pairwise_distances
 
 
 def scale_space(image, sigma=1.6, intervals=3, blur=0.5, min_size=16):
-    gaussians = []
-    ratio = 2 ** (1 / intervals)
-    base = gaussian_blur(image, (sigma**2 - blur**2) ** 0.5)
-    while min(base.shape) >= min_size:
-        octave = np.empty((intervals + 3, *base.shape))
-        octave[0] = base
-        for s in range(intervals + 2):
-            octave[s + 1] = gaussian_blur(octave[s], sigma * ratio**s * (ratio**2 - 1) ** 0.5)
-        gaussians.append(octave)
-        base = octave[intervals, ::2, ::2]
-    return gaussians, [octave[1:] - octave[:-1] for octave in gaussians]
+    if min(image.shape) < min_size:
+        return [], []
+    octave = np.empty((intervals + 3, *image.shape))
+    for s in range(len(octave)):
+        total = sigma * 2 ** (s / intervals)
+        image = octave[s] = gaussian_blur(image, ((total - blur) * (total + blur)) ** 0.5)
+        blur = total
+    # Halving leaves a blur of exactly sigma, so the next octave starts with a blur by 0.
+    gaussians, dogs = scale_space(octave[-3, ::2, ::2], sigma, intervals, sigma, min_size)
+    return [octave, *gaussians], [np.diff(octave, axis=0), *dogs]
 
 
 def find_extrema(dog, threshold):
@@ -77,11 +76,10 @@ def gaussian_window(size, spread):
 
 
 def orientation_histograms(magnitudes, angles, spread, bins=36):
-    count, size, _ = magnitudes.shape
-    nearest = np.floor(angles * bins / (2 * np.pi) + 0.5).astype(int) % bins
-    slots = nearest + bins * np.arange(count)[:, None, None]
-    votes = magnitudes * gaussian_window(size, spread)
-    counts = np.bincount(slots.ravel(), votes.ravel(), count * bins).reshape(count, bins)
+    centres = 2 * np.pi * np.arange(bins) / bins
+    nearest = np.eye(bins)[np.cos(angles[..., None] - centres).argmax(axis=-1)]
+    window = gaussian_window(magnitudes.shape[1], spread)
+    counts = np.einsum("kij,ij,kijb->kb", magnitudes, window, nearest)
     step = (np.eye(bins) + np.roll(np.eye(bins), 1, axis=0)) / 2
     return counts @ step @ step.T @ step @ step.T
 
@@ -100,14 +98,17 @@ def dominant_orientations(histograms, peak_ratio=0.8):
 
 def cell_histograms(magnitudes, angles, cells=4, bins=8):
     count, size, _ = magnitudes.shape
-    q = (np.arange(size) + 0.5) * cells / size - 0.5
-    share = np.clip(1 - np.abs(q - np.arange(cells)[:, None]), 0, None)
+    patch, row, col = np.indices(magnitudes.shape)
+    places = np.array([(row + 0.5) * cells / size + 0.5, (col + 0.5) * cells / size + 0.5])
+    below, beyond = np.divmod([*places, angles * bins / (2 * np.pi)], 1)
     votes = magnitudes * gaussian_window(size, size / 2)
-    result = np.zeros((count, cells, cells, bins))
-    for b in range(bins):
-        gap = np.abs((angles - 2 * np.pi * b / bins + np.pi) % (2 * np.pi) - np.pi)
-        result[..., b] = share @ (votes * np.clip(1 - gap * bins / (2 * np.pi), 0, None)) @ share.T
-    return result.reshape(count, cells * cells * bins)
+    framed = np.zeros((count, cells + 2, cells + 2, bins))
+    for corner in np.ndindex(2, 2, 2):
+        up = np.reshape(corner, (3, 1, 1, 1))
+        i, j, b = below.astype(int) + up
+        shares = np.where(up, beyond, 1 - beyond).prod(axis=0)
+        np.add.at(framed, (patch, i, j, b % bins), votes * shares)
+    return framed[:, 1:-1, 1:-1].reshape(count, cells * cells * bins)
 
 
 def normalize_descriptors(raw, cap=0.2):

@@ -90,6 +90,6 @@ class VisionTransformer(nn.Module):
 def contrastive_loss(a, b, temperature):
     u = torch.stack([a, b], 1).flatten(0, 1)
     c = F.cosine_similarity(u[:, None], u[None], dim=2) / temperature
-    return torch.stack(
-        [torch.cat([c[i, :i], c[i, i + 1 :]]).logsumexp(0) - c[i, i ^ 1] for i in range(len(u))]
-    ).mean()
+    rows = torch.arange(len(u))  # a GPU accepts indices from the CPU
+    own = torch.diag(torch.full((len(u),), math.inf)).to(c.device)
+    return ((c - own).logsumexp(1) - c[rows, rows ^ 1]).mean()
