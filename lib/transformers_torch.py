@@ -166,7 +166,8 @@ def contrastive_loss(a: Tensor, b: Tensor, temperature: float) -> Tensor:
 
     A view's logits are its cosine similarities to all the other views, in `a` and in `b`, divided
     by the temperature. The loss is the cross-entropy with its partner as the right answer,
-    averaged over all 2 N views. Gradients reach both inputs.
+    averaged over all 2 N views. Gradients reach both inputs. They may be on a GPU, so put any
+    mask or labels that you make on their device.
 
     Args:
         a: (N, D) embeddings, of any length but zero. N may be 1.

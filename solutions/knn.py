@@ -152,8 +152,9 @@ def holdout_split(y: Array, fraction: float, rng: np.random.Generator) -> tuple[
     """Split the samples at random into a training and a validation set, class by class.
 
     A class of n samples gives `round(fraction * n)` of them to the validation set, with every
-    choice equally likely, and the rest to the training set. Take all randomness from `rng`.
-    The check calls your function many times, and accepts any way of drawing.
+    choice equally likely, and the rest to the training set. That is Python's `round`, which takes
+    a half to the even number. Take all randomness from `rng`. The check calls your function many
+    times, and accepts any way of drawing.
 
     Args:
         y: (N,) integers from 0, in any order. Some classes may have few samples, or none.

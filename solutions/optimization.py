@@ -243,7 +243,7 @@ def schedule(steps: int, peak: float, shape: str = "cosine", warmup: int = 0) ->
         array([0.5 , 1.  , 1.  , 0.75, 0.25])
     """
     ### BEGIN SOLUTION
-    rise = np.arange(1, warmup + 1) / max(warmup, 1)
+    rise = np.arange(1, warmup + 1) / warmup
     progress = np.arange(steps - warmup) / (steps - warmup)
     fall = {
         "constant": np.ones_like(progress),

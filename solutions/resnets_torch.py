@@ -141,7 +141,7 @@ def preprocess(
         image: (H, W, 3) uint8, or (H, W) for a grey image, which counts as three equal channels.
         size: The side of the result.
         mean: One number, or one for each channel, for pixels scaled to [0, 1].
-        std: Likewise.
+        std: Likewise. Either may be a tuple or a NumPy array, which may be float64.
 
     Returns:
         A (3, size, size) float32 tensor.
@@ -316,8 +316,9 @@ def fool(
     """Change images slightly, so that a model takes them for the classes `targets`.
 
     Start from `x`. In each step, move every value by `step` against the sign of the gradient of
-    the cross-entropy with the targets, taken at the current images. Then clip every value to
-    within `epsilon` of its value in `x`, and to [0, 1]. Always take all the steps.
+    the cross-entropy with the targets, taken at the current images. A value whose gradient is 0
+    stays. Then clip every value to within `epsilon` of its value in `x`, and to [0, 1]. Always
+    take all the steps.
 
     `x` is left as it is, still requiring no gradient, and so is the `.grad` of every parameter.
     The check supplies a small model.

@@ -67,9 +67,9 @@ def grouped(rng: Rng, inputs: Inputs, empty: tuple[int, ...] = ()) -> Inputs:
 
 
 def lone_black(rng: Rng) -> Inputs:
-    """Cluster 0 is not empty, although its only sample and that sample's index are both 0."""
-    inputs = grouped(rng, problem(rng, 12, 3, 3), (0,))
-    inputs["X"][0], inputs["labels"][0] = 0, 0
+    """Clusters 0 and 1 have one sample each. That of cluster 0, and its index, are both 0."""
+    inputs = grouped(rng, problem(rng, 12, 3, 4), (0, 1))
+    inputs["X"][0], inputs["labels"][:2] = 0, (0, 1)
     return inputs
 
 
@@ -90,6 +90,12 @@ def straggler(rng: Rng) -> Inputs:
     """One sample is the nearest to its centre before the update, and the farthest after it."""
     X = rng.permutation(np.append(rng.uniform(8, 12, 15), rng.uniform(0, 1)))[:, None]
     return {"X": X, "centres": rng.permutation([[-1.0], [200.0]]), "max_steps": 1}
+
+
+def creeping(rng: Rng) -> Inputs:
+    """Centres that spread from one end of a tiny line, in many steps that any tolerance hides."""
+    X = 1e-11 * (np.arange(40) + rng.uniform(-0.3, 0.3, 40))[:, None]
+    return {"X": rng.permutation(X), "centres": rng.permutation(X[:3])}
 
 
 def is_reseeded(actual: Any, expected: Any, inputs: Inputs) -> None:
@@ -181,6 +187,15 @@ def poor_start(rng: Rng) -> Inputs:
     return {"image": shades.reshape(8, 9, 1).astype(np.uint8), "start": start}
 
 
+def between_colours(rng: Rng) -> Inputs:
+    """The last pixel is nearer to the second centre, but to the first once both are rounded."""
+    dark = [[-10] * 3] * 3 + [[-11] * 3] * 2
+    light = [[13, 13, 13], [13, 13, 13], [13, 13, 14], [12, 12, 13], [0, 0, 0]]
+    middle = rng.integers(30, 225, 3)
+    image = rng.permutation(middle + np.array(dark + light)).reshape(2, 5, 3)
+    return {"image": image.astype(np.uint8), "start": middle + np.array([[-12.0], [10.0]])}
+
+
 def is_quantized(actual: Any, expected: Any, inputs: Inputs) -> None:
     """Accept either rounding of a half."""
     same_form(actual, expected, ("indices", "palette"))
@@ -221,6 +236,12 @@ def distant(rng: Rng) -> Inputs:
 
 def stopping(inputs: Inputs, tolerance: float, max_steps: int) -> Inputs:
     return inputs | {"tolerance": tolerance, "max_steps": max_steps}
+
+
+def exact_step(rng: Rng) -> Inputs:
+    """From so far away, only the sample at 0 has any weight, so the first step is exactly 256."""
+    X = rng.permutation(np.append(0, rng.uniform(1.5, 3, 4)))[:, None]
+    return stopping({"points": np.array([[-256.0]]), "X": X, "bandwidth": 2.0}, 128.0, 500)
 
 
 def summits(rng: Rng, k: int, d: int = 2) -> Inputs:
@@ -269,7 +290,7 @@ EXERCISES = [
             Case("three clusters", lambda rng: grouped(rng, problem(rng, 20, 2, 3))),
             Case("an empty cluster", lambda rng: grouped(rng, problem(rng, 14, 3, 4), (1,))),
             Case("the last is empty", lambda rng: grouped(rng, problem(rng, 9, 1, 3), (2,))),
-            Case("a cluster of one black pixel", lone_black),
+            Case("clusters of one pixel, which may be black", lone_black),
             Case("uint8", lambda rng: grouped(rng, byte_problem(rng))),
             Case(
                 "no loop over samples",
@@ -302,6 +323,7 @@ EXERCISES = [
             Case("a centre far from every sample", stranded),
             Case("update first, then reseed", straggler),
             Case("two clusters trade samples", trade),
+            Case("tiny moves that still change labels", creeping),
             Case("uint8", byte_problem),
             Case(
                 "stops early",
@@ -336,6 +358,7 @@ EXERCISES = [
             Case("a square image", lambda rng: to_quantize(rng, 10, 10, 3, 6)),
             Case("four channels", lambda rng: to_quantize(rng, 12, 7, 4, 3)),
             Case("one channel, from a poor start", poor_start),
+            Case("a pixel almost halfway between two centres", between_colours),
         ],
     ),
     Exercise(
@@ -381,6 +404,7 @@ EXERCISES = [
             Case("from the samples themselves", at_samples),
             Case("two steps only", lambda rng: stopping(hills(rng, 8, 30, 3), 1e-6, 2)),
             Case("a loose tolerance", lambda rng: stopping(hills(rng, 20, 30, 2, 50), 0.1, 500)),
+            Case("a step of exactly the tolerance", exact_step),
             Case(
                 "no loop over points",
                 lambda rng: stopping(hills(rng, 600, 20, 2), 1e-3, 5),

@@ -161,6 +161,19 @@ def half_flat(rng: Rng) -> Inputs:
     return grid(inputs, 4, 1.5)
 
 
+def barely_not_flat(rng: Rng) -> Inputs:
+    """Four samples of ±5e-9, so that every way of finding their length gives exactly 1e-8."""
+    image = np.pad(rng.permutation([5e-9, 5e-9, -5e-9, -5e-9]).reshape(2, 2), 1)
+    return grid({"image": image, "points_xy": np.array([[1.5, 1.5]])}, 2, 1.0)
+
+
+def are_descriptors(actual: Any, expected: Any, inputs: Inputs) -> None:
+    close()(actual, expected, inputs)
+    flat = ~expected.any(axis=1)
+    advice = "Without `out`, the entries that NumPy's `where` argument skips are left unset."
+    require(not actual[flat].any(), "a flat patch's descriptor is near 0, but not 0", advice)
+
+
 def two_sets(rng: Rng, n: int, m: int, d: int) -> Inputs:
     return {"a": rng.normal(size=(n, d)), "b": rng.normal(size=(m, d))}
 
@@ -304,6 +317,7 @@ EXERCISES = [
     Exercise(
         "patch_descriptors",
         points=3,
+        judge=are_descriptors,
         needs=("filtering.bilinear_sample",),
         cases=[
             Case("the usual grid", lambda rng: to_describe(rng, 4)),
@@ -311,6 +325,7 @@ EXERCISES = [
             Case("points near the border", lambda rng: grid(to_describe(rng, 9, 0), 5, 3.0)),
             Case("flat and faint patches", half_flat),
             Case("no loop", lambda rng: grid(to_describe(rng, 300), 2, 4.0), max_lines=200),
+            Case("a length of exactly 1e-8", barely_not_flat, edge=True),
             Case("no points", lambda rng: to_describe(rng, 0), edge=True),
         ],
     ),
@@ -339,7 +354,12 @@ EXERCISES = [
             Case("near, but not mutual", chains),
             Case("exactly the tolerance apart", a_tolerance_apart),
             Case(
-                "no points",
+                "no points in the first view",
+                lambda rng: two_views(rng, 0, 1.5) | {"first_xy": np.zeros((0, 2))},
+                edge=True,
+            ),
+            Case(
+                "no points in the second view",
                 lambda rng: two_views(rng, 0, 1.5) | {"second_xy": np.zeros((0, 2))},
                 edge=True,
             ),

@@ -49,6 +49,10 @@ def on_pixels(rng: Rng) -> Inputs:
     return {"image": grey(rng, 4, 6), "x": x, "y": y}
 
 
+def on_byte_pixels(rng: Rng) -> Inputs:
+    return on_pixels(rng) | {"image": grey_bytes(rng)}
+
+
 def slopes(rng: Rng, height: int = 9, width: int = 13) -> Inputs:
     return {"gx": rng.normal(size=(height, width)), "gy": rng.normal(size=(height, width))}
 
@@ -79,13 +83,16 @@ def speckles(rng: Rng) -> Inputs:
 
 
 def snake(rng: Rng) -> Inputs:
-    """A long winding chain, strong at one place, beside a chain that is weak throughout."""
-    strength = np.zeros((13, 18))
-    strength[:9:2] = strength[1:9:4, -1] = strength[3:9:4, 0] = 2
+    """A long winding chain, strong at one place, beside a chain that is weak throughout.
+
+    Its far end is more than 120 steps from that place.
+    """
+    strength = np.zeros((23, 18))
+    strength[:19:2] = strength[1:19:4, -1] = strength[3:19:4, 0] = 2
     strength[-1, : rng.integers(3, 18)] = 2
     strength[4, rng.integers(5, 12)] = 9
-    strength[10] = 2 * (rng.random(18) < 0.5)
-    strength[10, 0] = 9
+    strength[20] = 2 * (rng.random(18) < 0.5)
+    strength[20, 0] = 9
     return {"strength": strength + rng.uniform(0, 0.5, strength.shape), "low": 1.0, "high": 5.0}
 
 
@@ -193,6 +200,7 @@ EXERCISES = [
             Case("a colour image", lambda rng: to_sample(rng, picture(rng, 6, 9), (4, 3))),
             Case("five channels", lambda rng: to_sample(rng, rng.random((4, 6, 5)), (2, 1, 3))),
             Case("uint8", lambda rng: to_sample(rng, grey_bytes(rng), (20,))),
+            Case("uint8, by integers", on_byte_pixels),
             Case("a single row", lambda rng: to_sample(rng, grey(rng, 1, 7), (9,), 0.5)),
             Case("no loop", lambda rng: to_sample(rng, grey(rng), (500,)), max_lines=150),
             Case("no points", lambda rng: to_sample(rng, grey(rng), (0, 4)), edge=True),

@@ -102,6 +102,27 @@ def byte_queries(rng: Rng) -> Inputs:
     return {"X_train": X[:30], "y_train": y_train, "X": X[30:], "k": 3, "batch_size": 10}
 
 
+def watching_batches(
+    classify: Any, X_train: Array, y_train: Array, X: Array, k: int, batch_size: int
+) -> tuple[Any, bool]:
+    """`with_memory`, which finds only a large excess, and a watch on `pairwise_distances`."""
+    namespace: Any = getattr(classify, "__globals__", {})
+    original, largest = namespace.get("pairwise_distances"), 0
+
+    def watched(*arguments: Any, **named: Any) -> Any:
+        nonlocal largest
+        distances = original(*arguments, **named)
+        largest = max(largest, np.size(distances))
+        return distances
+
+    namespace["pairwise_distances"] = watched
+    try:
+        result, too_much = with_memory(MEMORY)(classify, X_train, y_train, X, k, batch_size)
+    finally:
+        namespace["pairwise_distances"] = original
+    return result, too_much or largest > batch_size * len(X_train)
+
+
 def weighed(rng: Rng, n: int = 8, k: int = 5, unit: float = 1, unused: int = 0) -> Inputs:
     distances = np.sort(rng.uniform(0.2, 5, (n, k))) * unit
     return {"labels": rng.integers(4, size=(n, k)), "distances": distances, "n_classes": 4 + unused}
@@ -132,6 +153,11 @@ def rare_class(rng: Rng) -> Inputs:
     """A class of two, whose share of the validation set rounds to none."""
     inputs = to_split(rng, [10, 15, 20], 0.2)
     return inputs | {"y": rng.permutation(np.append(inputs["y"], [3, 3]))}
+
+
+def halves(rng: Rng) -> Inputs:
+    """Odd counts. Some of their halves round down to an even number, and some round up."""
+    return {"y": classes(rng, [1, 3, 3, 5, 7], 4), "fraction": 0.5, "rng": generator(rng)}
 
 
 def to_fold(rng: Rng, counts: list[int], n_folds: int, shuffle: bool = True) -> Inputs:
@@ -274,7 +300,7 @@ EXERCISES = [
     Exercise(
         "classify",
         points=3,
-        probe=with_memory(MEMORY),
+        probe=watching_batches,
         judge=frugal(close(), "more than one batch of distances"),
         needs=("knn.pairwise_distances", "knn.k_nearest", "knn.vote"),
         cases=[
@@ -305,6 +331,7 @@ EXERCISES = [
             Case("three classes", lambda rng: to_split(rng, [5, 10, 10], 0.4)),
             Case("sorted by class", lambda rng: to_split(rng, [5, 5, 10, 15], 0.2, shuffle=False)),
             Case("counts that need rounding", lambda rng: to_split(rng, [6, 9, 13], 0.2)),
+            Case("counts that end in a half", halves),
             Case("a class too small to give any", rare_class),
             Case("a class with no samples", lambda rng: to_split(rng, [0, 5, 7, 11], 0.4)),
         ],

@@ -378,6 +378,7 @@ EXERCISES = [
             Case("steps", run(11, shape="step")),
             Case("steps exactly on the boundaries", run(19, shape="step", warmup=3)),
             Case("constant after a warm-up", run(6, shape="constant", warmup=5)),
+            Case("a warm-up of one step", run(5, shape="cosine", warmup=1)),
         ],
     ),
     Exercise(

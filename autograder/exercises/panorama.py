@@ -27,6 +27,7 @@ FAULTS = {
     "unsettled": "the model is not the fit to the inliers that are returned with it",
     "starved": "it calls `fit` with fewer than `sample_size` pairs",
     "endless": "it refits more than 20 times",
+    "restless": "it goes on refitting when the inliers no longer change",
     "alike": "the same few samples come up again and again",
     "repeats": "a sample holds the same pair twice",
     "never drawn": "some pairs are never drawn",
@@ -183,18 +184,21 @@ def watched(
     The first 40 refits are off by `jolt`, to one side and the other in turn.
     """
 
-    def run(rng: Rng) -> tuple[Any, list[Array], list[float], list[int]]:
+    def run(rng: Rng) -> tuple[Any, list[Array], list[float], list[Array]]:
         samples, shares = [], []
-        refits: list[int] = []
+        refits: list[Array] = []
+        left = 0  # the inliers of the latest refit, which may be as few as a sample
 
         def fit(some_src: Array, some_dst: Array) -> Array:
+            nonlocal left
             model = fit_toy(some_src, some_dst) if len(some_src) else np.zeros(2)
-            if len(some_src) == size:
+            if len(some_src) == size != left:
                 samples.append(some_src.copy())
                 shares.append(float(np.mean(error_toy(model, src, dst) < threshold)))
             else:
-                refits.append(len(some_src))
+                refits.append(some_src.copy())
                 model[0] += jolt * (-1) ** len(refits) * (len(refits) <= 40)
+                left = np.count_nonzero(error_toy(model, src, dst) < threshold)
             return model
 
         result = function(src, dst, fit, error_toy, size, threshold, rng, cap, sure)
@@ -212,9 +216,11 @@ def watched(
     fault = result_fault(result[0], result[1], src, dst, threshold)
     if fault == "unsettled" and (not 0 < len(refits) < 20 or result[1].sum() < size):
         fault = "out of refits" if refits else "not refitted"
-    if min(refits, default=size) < size:
+    if min(map(len, refits), default=size) < size:
         fault = "starved"
-    elif len(refits) > 21:  # one too many is forgiven
+    elif len(refits) > 2 and np.array_equal(*refits[-2:]) and np.array_equal(*refits[-3:-1]):
+        fault = "restless"  # one needless refit is forgiven, as it changes nothing
+    elif len(refits) > 20:
         fault = "endless"
     # With no pair to spare, a refit cannot be told from a sample.
     if fault in ("", "out of refits") and len(src) > size:
@@ -297,6 +303,11 @@ def jolted(rng: Rng, jolt: float) -> Inputs:
     return missing_by(rng, misses) | {"jolt": jolt}
 
 
+def down_to_a_sample(rng: Rng) -> Inputs:
+    """Every other refit leaves one inlier, which is just enough to go on with."""
+    return missing_by(rng, np.repeat([[0, 0], [-0.6, 0]], [12, 1], axis=0)) | {"jolt": 1.3}
+
+
 def chain(rng: Rng, images: int, reference: int) -> Inputs:
     steps = [rng.uniform(0.5, 2) * view(rng) for _ in range(images - 1)]
     return {"steps": steps, "reference": reference}
@@ -312,9 +323,16 @@ def whole_shift(rng: Rng) -> Inputs:
     return placed(rng, 1) | {"homographies": translation(*rng.integers(5, 99, 2))[None]}
 
 
-def past_infinity(rng: Rng, across: float, down: float) -> Inputs:
+def diamond(rng: Rng) -> Inputs:
+    """Enlarged and turned by about 45°, so that each corner decides one side of the canvas."""
+    turn = np.array([[3.0, -3, 0], [3, 3, 0], [0, 0, 1]])
+    inputs = placed(rng, 1)
+    return inputs | {"homographies": turn @ inputs["homographies"]}
+
+
+def past_infinity(rng: Rng, across: float, down: float, sign: int = 1) -> Inputs:
     """The middle image's third coordinate falls by these multiples of its value at the origin."""
-    H = np.array([[1.0, 0, 0], [0, 1, 0], [-across / 2048, -down / 1024, HORIZON]])
+    H = sign * np.array([[1.0, 0, 40], [0, 1, 30], [-across / 2048, -down / 1024, HORIZON]])
     homographies = np.array([view(rng), H, view(rng)])
     return {"shapes": [(9, 9), (129, 257), (9, 9)], "homographies": homographies} | MUST_RAISE
 
@@ -384,6 +402,11 @@ EXERCISES = [
             Case("a wide cloud", lambda rng: {"xy": scattered(rng, 12)}),
             Case("integers", lambda rng: {"xy": scattered(rng, 5).astype(int)}),
             Case("a tiny cloud", lambda rng: {"xy": 1e-7 * scattered(rng, 3)}),
+            Case(
+                "a mean distance of exactly 1e-9",
+                lambda rng: {"xy": np.array([[1e-9, 0], [-1e-9, 0]])},
+                edge=True,
+            ),
             Case("all equal", lambda rng: {"xy": np.tile(scattered(rng, 1), (7, 1))}, edge=True),
         ],
     ),
@@ -438,6 +461,7 @@ EXERCISES = [
             Case("a refit that exchanges one inlier for another", exchange),
             Case("refits that never settle", lambda rng: jolted(rng, 0.7), edge=True),
             Case("a refit that loses every inlier", lambda rng: jolted(rng, 50), edge=True),
+            Case("a refit that leaves just enough inliers", down_to_a_sample, edge=True),
             Case("just enough pairs", lambda rng: shifted(rng, 3, 0, 3), edge=True),
             Case("too few pairs", lambda rng: shifted(rng, 3, 0, 4), edge=True),
             Case("no agreement", lambda rng: shifted(rng, 6, 6, 2, cap=5), edge=True),
@@ -468,12 +492,17 @@ EXERCISES = [
         needs=("panorama.transform_points",),
         cases=[
             Case("three images", lambda rng: placed(rng, 3)),
-            Case("one image", lambda rng: placed(rng, 1)),
+            Case("one image, standing on a corner", diamond),
             Case("a tiny negative scale", lambda rng: placed(rng, 2, -3e-14)),
             Case("a shift by whole pixels", whole_shift),
             Case("a corner beyond infinity", lambda rng: past_infinity(rng, 1.5, -1), edge=True),
             Case("a side beyond infinity", lambda rng: past_infinity(rng, 0.25, 1.5), edge=True),
             Case("a corner at infinity", lambda rng: past_infinity(rng, 0.5, 0.5), edge=True),
+            Case(
+                "a corner at infinity, and a negative scale",
+                lambda rng: past_infinity(rng, 0.5, 0.5, -1),
+                edge=True,
+            ),
         ],
     ),
     Exercise(
@@ -505,6 +534,7 @@ EXERCISES = [
             Case("layers that reach the canvas's edge", lambda rng: layered(rng, 2, inset=1)),
             Case("black pixels inside a mask", black_layer),
             Case("an empty mask and a full one", empty_and_full),
+            Case("one layer", lambda rng: layered(rng, 1), edge=True),
         ],
     ),
 ]

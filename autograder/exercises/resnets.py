@@ -101,6 +101,10 @@ def photograph(rng: Rng, height: int, width: int, size: int, **statistics: Any) 
     return {"image": picture_bytes(rng, height, width), "size": size, **statistics}
 
 
+def array_statistics(rng: Rng) -> Inputs:
+    return photograph(rng, 12, 12, 4, mean=rng.uniform(0.3, 0.6, 3), std=rng.uniform(0.2, 0.4, 3))
+
+
 def judge_input(actual: Any, expected: Any, inputs: Inputs) -> None:
     close(rtol=1e-4, atol=1e-4)(actual, expected, inputs)
     detail = f"Expected float32, got {actual.dtype}."
@@ -198,6 +202,8 @@ def explanation(rng: Rng, shape: tuple[int, ...], examine: str = "result", **mor
 def observe(call: Callable[[Any], Any], x: Any, seed: int, examine: str) -> dict[str, Any]:
     """What `call` returns for the small model, and perhaps the traces that it leaves."""
     model = small_model(seed, x.shape[1]).eval().requires_grad_(examine != "frozen")
+    if examine == "blind":
+        model.conv1.weight.data[:, 0] = 0
     if examine != "traces":
         return {"the result": call(model)}
     for parameter in model.parameters():
@@ -316,6 +322,7 @@ EXERCISES = [
                 lambda rng: photograph(rng, 6, 8, 10, mean=0.5, std=(0.2, 0.3, 0.4)),
             ),
             Case("grey", lambda rng: {"image": picture_bytes(rng)[..., 0], "size": 6}),
+            Case("statistics in float64 arrays", array_statistics),
         ],
     ),
     Exercise(
@@ -416,6 +423,10 @@ EXERCISES = [
             Case("several steps", lambda rng: attack(rng, 0.3, 0.07, 4)),
             Case("steps that would pass epsilon", lambda rng: attack(rng, 0.1, 0.04, 5)),
             Case("nearly black or white", lambda rng: attack(rng, 0.25, 0.1, 3, margin=0)),
+            Case(
+                "a channel that the model ignores",
+                lambda rng: attack(rng, 0.1, 0.03, 1, examine="blind"),
+            ),
             Case("it leaves no trace", lambda rng: attack(rng, 0.1, 0.03, 2, examine="traces")),
         ],
     ),

@@ -45,11 +45,11 @@ def grey(rng: Rng, height: int, width: int) -> Array:
 
 def other_settings(rng: Rng) -> Inputs:
     settings = {"sigma": rng.uniform(1, 1.4), "intervals": 2, "blur": rng.uniform(0.6, 0.9)}
-    return {"image": grey(rng, 27, 18), **settings, "min_size": 4}
+    return {"image": grey(rng, 25, 14), **settings, "min_size": 4}
 
 
 def at_the_limit(rng: Rng) -> Inputs:
-    return other_settings(rng) | {"image": grey(rng, 13, 22), "intervals": 1, "min_size": 7}
+    return other_settings(rng) | {"image": grey(rng, 9, 12), "intervals": 4, "min_size": 5}
 
 
 def noise(rng: Rng, shape: tuple[int, int, int], threshold: float) -> Inputs:
@@ -116,6 +116,16 @@ def stacked(rng: Rng) -> Inputs:
     level, row, col = np.indices((6, 4, 5))
     dog = np.array([0, 3, 1, 0, 4, 2])[level] - (row - 2) ** 2 - (col - 1) ** 2
     return {"dog": dog + rng.uniform(0, 0.1, dog.shape), "index": np.array([[1, 2, 1], [4, 2, 1]])}
+
+
+def just_settled(rng: Rng) -> Inputs:
+    """An offset of exactly 0.6 along one axis. These values leave no rounding in the fit."""
+    top = 0.6 - 0.5
+    dog = np.zeros((3, 3, 3))
+    dog[1, 1] = rng.permutation([-1, 2 * top])[[0, 0, 1]]
+    dog[1, 1, 1] = top
+    dog[::2, 1, 1] = dog[1, ::2, 1] = top - 0.5
+    return {"dog": dog.transpose(rng.permutation(3)), "index": np.array([[1, 1, 1]])}
 
 
 def curved(rng: Rng, count: int, saddles: bool = False) -> Inputs:
@@ -263,6 +273,7 @@ EXERCISES = [
             Case("two fits only", lambda rng: wandering(rng, 2)),
             Case("a flat region, and one that is almost flat", partly_flat),
             Case("one place at two levels", stacked),
+            Case("an offset of exactly 0.6", just_settled, edge=True),
             Case("no candidates", lambda rng: rough(rng, 0), edge=True),
         ],
     ),

@@ -66,11 +66,11 @@ def descent(rng: Rng, d: int, strength: float, learning_rate: float, steps: int)
 
 def best_on_the_way(rng: Rng) -> Inputs:
     """The chapter's four points, turned at random. The loss is lowest after the eighth step. It
-    then rises and falls again, so that only a comparison with all earlier losses finds the best.
+    then rises and falls almost as low, so that only a comparison with the lowest finds the best.
     """
     axes = np.linalg.qr(rng.normal(size=(3, 2)))[0]
     X, t = np.array([[1, 1], [0, 1], [2, 2], [4, 2]]) @ axes.T, np.array([-1.0, -1, 1, 1])
-    return {"X": X, "t": t, "strength": 0.1, "learning_rate": 0.9, "steps": 10}
+    return {"X": X, "t": t, "strength": 0.1, "learning_rate": 0.9, "steps": 11}
 
 
 def gram(X: Array, gamma: float = 0) -> Array:
@@ -171,8 +171,16 @@ def to_step(rng: Rng, t_i: float, t_j: float, ending: str, identical: bool = Fal
             "lower": beta[j] - box["lower"][j],
         }
         step = ends.pop(ending)
-        if 0.02 < step < 0.8 * min(ends.values()) and (X[i] == X[j]).all() == identical:
+        is_clear = 0.02 < step < 0.8 * min(ends.values())
+        if is_clear and G[i, j] != 0 and (X[i] == X[j]).all() == identical:
             return {"G": G, "residuals": residuals, "beta": beta} | box | {"i": i, "j": j}
+
+
+def small_samples(rng: Rng) -> Inputs:
+    """Samples 32 times as small, with coefficients and bounds that keep the residuals."""
+    inputs = to_step(rng, 1, -1, "peak")
+    larger = {name: 1024 * inputs[name] for name in ("beta", "lower", "upper")}
+    return inputs | larger | {"G": inputs["G"] / 1024}
 
 
 def rounded_twins(rng: Rng) -> Inputs:
@@ -400,6 +408,7 @@ EXERCISES = [
         judge=close("residuals", "beta"),
         cases=[
             Case("the peak is inside the box", lambda rng: to_step(rng, 1, -1, "peak")),
+            Case("a small curvature", small_samples),
             Case(
                 "the rising coefficient meets its bound", lambda rng: to_step(rng, 1, -1, "upper")
             ),

@@ -12,6 +12,17 @@ from autograder.judges import close, require
 Shape = tuple[int, ...]
 Shapes = dict[str, Shape]
 
+# What a GPU can do with a tensor from the CPU, besides `type_as` and its like.
+CROSS_DEVICES = {
+    "__getitem__",
+    "__setitem__",
+    "index_put",
+    "index_put_",
+    "to",
+    "copy_",
+    "new_tensor",
+}
+
 agree = close(atol=1e-6)  # a constant such as a square root may have passed through float32
 
 
@@ -25,9 +36,10 @@ def qkv(rng: Rng, leading: Shape, T: int, S: int, D: int, E: int) -> Inputs:
 
 
 def large_scores(rng: Rng) -> Inputs:
-    """Each query's scores lie close together, and thousands away from those of the others."""
-    inputs = qkv(rng, (), 4, 5, 4, 3)
-    inputs["Q"][:, 0] = [90, -90, 30, 0]
+    """Four queries lie thousands apart, each with close scores. The fifth's span thousands."""
+    inputs = qkv(rng, (), 5, 5, 4, 3)
+    inputs["Q"][:, 0], inputs["Q"][4, 1] = [90, -90, 30, 0, 0], 2000
+    inputs["K"][:, 1] = rng.permutation(5) / 2 - 1
     inputs["K"][:, 0] = 60 + rng.normal(0, 0.02, 5)
     return inputs
 
@@ -219,6 +231,59 @@ def views(rng: Rng, n: int, d: int, temperature: float, opposed: bool = False) -
     return {"a": as_tensor(a), "b": as_tensor(b), "temperature": temperature}
 
 
+def mixes_devices(run: Callable[[], Any]) -> bool:
+    """Whether `run` combines its inputs with a tensor that it made on no particular device.
+
+    A GPU would refuse that. Torch's "meta" device would show it too, but takes a second to load.
+    """
+    import torch
+
+    mixed = []
+
+    class Watch(torch.overrides.TorchFunctionMode):
+        def __torch_function__(
+            self, func: Any, types: Any, args: Any = (), kwargs: Any = None
+        ) -> Any:
+            name, kwargs = getattr(func, "__name__", ""), kwargs or {}
+            result = func(*args, **kwargs)
+            given = [each for each in leaves([*args, *kwargs.values()]) if torch.is_tensor(each)]
+            strays = {hasattr(each, "is_stray") for each in given if each.ndim}
+            if len(strays) > 1 and name not in CROSS_DEVICES and not name.endswith("_as"):
+                mixed.append(name)
+            placed = name == "to" or kwargs.get("device") is not None
+            if placed or not all(hasattr(each, "is_stray") for each in given):
+                # On the CPU, a move gives back the very same tensor.
+                return result.clone() if hasattr(result, "is_stray") else result
+            for each in filter(torch.is_tensor, leaves(result)):
+                if not torch.overrides.has_torch_function([each]):  # no `with torch.device`
+                    each.is_stray = True
+            return result
+
+    with Watch():
+        run()
+    return bool(mixed)
+
+
+def leaves(value: Any) -> list[Any]:
+    if isinstance(value, tuple | list):
+        return [leaf for each in value for leaf in leaves(each)]
+    return [value]
+
+
+def run_loss(loss: Any, a: Any, b: Any, temperature: float, watched: bool = False) -> Inputs:
+    seen = with_gradients("a", "b")(loss, a, b, temperature)
+    return seen | {"mixes devices": watched and mixes_devices(lambda: loss(a, b, temperature))}
+
+
+def judge_loss(actual: Any, expected: Any, inputs: Inputs) -> None:
+    require(
+        not (isinstance(actual, dict) and actual.get("mixes devices") is True),
+        "it makes a tensor without putting it on the device of the inputs",
+        "On a GPU that is an error.",
+    )
+    agree(actual, expected, inputs)
+
+
 EXERCISES = [
     Exercise(
         "patchify",
@@ -339,14 +404,15 @@ EXERCISES = [
         "contrastive_loss",
         points=3,
         torch=True,
-        probe=with_gradients("a", "b"),
-        judge=agree,
+        probe=run_loss,
+        judge=judge_loss,
         fingerprint=result_only,
         cases=[
             Case("a batch of pairs", lambda rng: views(rng, 6, 4, 0.5)),
             Case("as many pairs as features", lambda rng: views(rng, 5, 5, 0.2)),
             Case("two pairs", lambda rng: views(rng, 2, 3, 2.0)),
             Case("a very low temperature", lambda rng: views(rng, 12, 3, 0.001, opposed=True)),
+            Case("ready for a GPU", lambda rng: views(rng, 3, 4, 0.5) | {"watched": True}),
             Case("one pair", lambda rng: views(rng, 1, 4, 0.5), edge=True),
         ],
     ),

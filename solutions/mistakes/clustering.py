@@ -137,6 +137,15 @@ MISTAKES = [
         {"range(max_steps)": "range(max_steps + 1)"},
     ),
     Mistake(
+        "kmeans",
+        "stopping when the centres hardly move. On a small scale, a tiny move still changes "
+        "labels.",
+        {
+            "centres = update_centres": "old, centres = centres, update_centres",
+            "np.array_equal(labels, previous)": "np.allclose(centres, old)",
+        },
+    ),
+    Mistake(
         "kmeans_plus_plus",
         "weighting by the distance and not by its square, which favours far samples too little.",
         {"np.minimum(weights, to_newest)": "np.minimum(weights, np.sqrt(to_newest))"},
@@ -190,6 +199,12 @@ MISTAKES = [
         "quantize",
         "scaling the pixels to [0, 1] while the starting centres run from 0 to 255.",
         {".astype(float)": " / 255", "np.rint(centres)": "np.rint(255 * centres)"},
+    ),
+    Mistake(
+        "quantize",
+        "assigning the pixels again, to the rounded palette. The indices are the labels of "
+        "k-means.",
+        {"labels.reshape": "assign(pixels, np.rint(centres))[0].reshape"},
     ),
     Mistake(
         "pixel_features",

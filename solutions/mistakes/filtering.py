@@ -259,6 +259,14 @@ MISTAKES = [
         {">= high": "> high"},
     ),
     Mistake(
+        "hysteresis",
+        "giving up after a fixed number of sweeps. Go on until a sweep changes nothing.",
+        {
+            "return anchored[chains]": "return ndimage.binary_dilation("
+            "strength >= high, np.ones((3, 3)), iterations=100, mask=chains > 0)"
+        },
+    ),
+    Mistake(
         "gaussian_pyramid",
         "dropping pixels without blurring, which aliases.",
         {"gaussian_blur(pyramid[-1], sigma)": "pyramid[-1]"},

@@ -109,7 +109,11 @@ MISTAKES = [
         "classify",
         "holding something for every pair of a query and a sample. Compute a batch at a time, "
         "and keep only its predictions: a slice of a sort keeps the whole sort in memory.",
-        {"predictions = []": "predictions, batch_size = [], len(X)"},
+        {
+            "predictions = []": "predictions, kept = [], []",
+            "k_nearest(": "k_nearest(distances := ",
+            "predictions.append(": "kept.append(distances)\n        predictions.append(",
+        },
     ),
     Mistake(
         "classify",
@@ -122,6 +126,19 @@ MISTAKES = [
         "making batches larger than `batch_size`. It is the number of queries in a batch, and "
         "not the number of batches.",
         {"predictions = []": "predictions, batch_size = [], -(-len(X) // batch_size)"},
+    ),
+    Mistake(
+        "classify",
+        "finding the distances of all the queries at once, or of more than `batch_size` of them.",
+        {"predictions = []": "predictions, batch_size = [], len(X)"},
+    ),
+    Mistake(
+        "classify",
+        "rounding the number of batches down, which makes each larger than `batch_size`.",
+        {
+            "predictions = []": "predictions, batch_size = [], "
+            "-(-len(X) // max(len(X) // batch_size, 1))"
+        },
     ),
     Mistake(
         "weighted_vote",
@@ -202,6 +219,11 @@ MISTAKES = [
         "holdout_split",
         "slicing from the end by a count of 0, which gives the whole class and not none of it.",
         {"members[:count]": "members[-count:]", "members[count:]": "members[:-count]"},
+    ),
+    Mistake(
+        "holdout_split",
+        "rounding every half up. Python takes a half to the even number, so 2.5 becomes 2.",
+        {"round(": "int(0.5 + "},
     ),
     Mistake(
         "make_folds",

@@ -209,6 +209,11 @@ MISTAKES = [
         {".contiguous()": ".double()"},
     ),
     Mistake(
+        "preprocess",
+        "letting float64 statistics promote the result. A tensor keeps the dtype of its array.",
+        {"mean, dtype=torch.float32": "mean", "std, dtype=torch.float32": "std"},
+    ),
+    Mistake(
         "top_classes",
         "leaving the model in training mode. Batch norm then uses the statistics of these few "
         "images, and overwrites the stored ones.",

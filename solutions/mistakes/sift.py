@@ -35,6 +35,27 @@ MISTAKES = [
         {">= min_size": "> min_size"},
     ),
     Mistake(
+        "scale_space",
+        "starting the next octave from a level whose blur has not exactly doubled. Which level "
+        "that is depends on the number of intervals.",
+        {"levels[intervals]": "levels[3]"},
+    ),
+    Mistake(
+        "scale_space",
+        "keeping the odd rows and columns for the next octave. Start with the first.",
+        {"[::2, ::2]": "[1::2, 1::2]"},
+    ),
+    Mistake(
+        "scale_space",
+        "rounding an odd side down when halving it. Its last row or column is kept too.",
+        {"[::2, ::2]": "[:-1:2, :-1:2]"},
+    ),
+    Mistake(
+        "scale_space",
+        "stopping after one octave. Go on until a side would be shorter than `min_size`.",
+        {"base = levels[intervals][::2, ::2]": "break"},
+    ),
+    Mistake(
         "find_extrema",
         "finding only maxima. Bright blobs are minima of the difference of Gaussians.",
         {"return index": "return index[sign > 0]"},
@@ -135,6 +156,11 @@ MISTAKES = [
         "refine_extrema",
         "allowing one fit too many. The first fit counts as well.",
         {"range(max_fits)": "range(max_fits + 1)"},
+    ),
+    Mistake(
+        "refine_extrema",
+        "moving a candidate whose offset is exactly at the limit. That one has settled.",
+        {"<= 0.6": "< 0.6"},
     ),
     Mistake(
         "is_stable",

@@ -495,4 +495,9 @@ MISTAKES = [
             )
         },
     ),
+    Mistake(
+        "contrastive_loss",
+        "making the mask or the labels on the CPU, wherever the embeddings are.",
+        {", device=views.device": ""},
+    ),
 ]
