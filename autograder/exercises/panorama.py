@@ -198,7 +198,7 @@ def watched(
             else:
                 refits.append(some_src.copy())
                 model[0] += jolt * (-1) ** len(refits) * (len(refits) <= 40)
-                left = np.count_nonzero(error_toy(model, src, dst) < threshold)
+                left = int(np.sum(error_toy(model, src, dst) < threshold))
             return model
 
         result = function(src, dst, fit, error_toy, size, threshold, rng, cap, sure)
@@ -218,7 +218,7 @@ def watched(
         fault = "out of refits" if refits else "not refitted"
     if min(map(len, refits), default=size) < size:
         fault = "starved"
-    elif len(refits) > 2 and np.array_equal(*refits[-2:]) and np.array_equal(*refits[-3:-1]):
+    elif len(refits) > 2 and all(np.array_equal(each, refits[-1]) for each in refits[-3:]):
         fault = "restless"  # one needless refit is forgiven, as it changes nothing
     elif len(refits) > 20:
         fault = "endless"
