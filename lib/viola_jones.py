@@ -224,7 +224,7 @@ def reweight(weights: Array, y: Array, votes: Array) -> tuple[float, Array]:
         votes: (N,) the stump's predictions, −1 or +1.
 
     Returns:
-        `alpha`, which is ½ ln((1 − ε) / ε), and the new `weights` (N,), which sum to 1.
+        `alpha`, which is ½ log((1 − ε) / ε), and the new `weights` (N,), which sum to 1.
 
     Example:
         >>> y, votes = np.array([1, 1, -1, -1, 1]), np.array([1, 1, -1, -1, -1])

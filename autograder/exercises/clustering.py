@@ -442,7 +442,7 @@ QUESTIONS = [
     Question(
         "choosing-k",
         3,
-        "In the chapter on nearest neighbours, we chose $k$ by validation. A colleague wants to "
+        "In Chapter 4, we chose $k$ by validation. A colleague wants to "
         "choose the number of clusters in the same way: fit the centres on half of the pixels, "
         "measure the inertia on the other half, and keep the $K$ for which it is lowest. What will "
         "they find, and why does validation not protect them here? Suggest a sound way to choose "

@@ -371,8 +371,8 @@ QUESTIONS = [
         r"$\mathbf{w}'^\top \mathbf{x} + b'$ gives the same number from the raw input. A colleague "
         r"concludes that normalising can only ever save a linear model time: train for long "
         r"enough, and both versions end as the same classifier. Is that true when the loss "
-        r"includes a penalty $\lambda \lVert \mathbf{w} \rVert^2$ on the weights? Say which raw "
-        r"features the penalty treats most harshly, and why.",
+        r"includes a penalty $\frac{\lambda}{2} \lVert \mathbf{w} \rVert^2$ on the weights? Say "
+        r"which raw features the penalty treats most harshly, and why.",
     ),
     Question(
         "harmless-leak",

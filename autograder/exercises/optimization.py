@@ -463,14 +463,14 @@ QUESTIONS = [
         "rescaled-loss",
         3,
         r"A colleague replaces the mean over a batch of 64 by the sum. What happens to the steps "
-        r"of SGD with momentum, and to those of Adam, taking $\epsilon$ as 0? Next, they leave "
+        r"of SGD with momentum, and to those of Adam, taking $\varepsilon$ as 0? Next, they leave "
         r"out both of Adam's bias corrections. With $\beta_1 = 0.9$ and $\beta_2 = 0.999$, is the "
         r"first step too long or too short, and by what factor?",
     ),
     Question(
         "scale-invariance",
         3,
-        r"A layer's weights $W$ feed a batch normalisation in training mode, with $\epsilon = 0$. "
+        r"A layer's weights $W$ feed a batch normalisation in training mode, with $\varepsilon = 0$. "
         r"Replace $W$ by $cW$, for some $c > 0$. What happens to the loss, and to the gradient of "
         r"those weights? By what factor does one SGD step's *relative* change to the weights "
         r"differ? Use this to explain why the batch-normalised network above was not equally good "
