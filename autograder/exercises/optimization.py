@@ -470,7 +470,8 @@ QUESTIONS = [
     Question(
         "scale-invariance",
         3,
-        r"A layer's weights $W$ feed a batch normalisation in training mode, with $\varepsilon = 0$. "
+        r"A layer's weights $W$ feed a batch normalisation in training mode, with "
+        r"$\varepsilon = 0$. "
         r"Replace $W$ by $cW$, for some $c > 0$. What happens to the loss, and to the gradient of "
         r"those weights? By what factor does one SGD step's *relative* change to the weights "
         r"differ? Use this to explain why the batch-normalised network above was not equally good "

@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from .labels import log_ticks
 from .style import DASHES, WIDTH
 
 
@@ -31,7 +32,6 @@ def show_curves(
     draw_curves(axes, x, named, marked=marked)
     axes.set(**settings)
     if axes.get_xscale() == "log":
-        axes.set_xticks(x, [f"{value:g}" for value in np.ravel(x)])
-        axes.set_xticks([], minor=True)
+        log_ticks(axes, np.ravel(x).tolist())
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     plt.show()
