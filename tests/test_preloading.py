@@ -6,8 +6,9 @@ import sys
 from contextlib import closing
 
 import pytest
-from support import MATERIALS, REFERENCES, with_body, with_mistake, write_lib
+from support import MATERIALS, REFERENCES, run, with_body, with_mistake, write_lib
 
+from autograder import files
 from autograder.checking.key import make_key
 from autograder.checking.preloading import import_ahead, imports_for
 from autograder.checking.verdict import check_exercise
@@ -83,3 +84,11 @@ def test_a_faulty_exercise_that_others_call_is_run_once(workspace):
         *_, last = space.check(space.select(COVARIANCE.id) + space.select("pca.fit_pca"), run)
     assert "calls images.covariance, which does not pass" in last.notes[-1]
     assert ran.count(COVARIANCE.id) == 1
+
+
+def test_tritons_objects_are_collected_at_exit_though_they_were_frozen(tmp_path):
+    """The real one comes only with torch's CUDA build."""
+    stand_in = "import os\nclass Cycle:\n def __del__(self, write=os.write): write(1, b'freed')\n"
+    files.write(tmp_path / "triton.py", f"{stand_in}cycle = Cycle()\ncycle.itself = cycle\n")
+    script = f"import {import_ahead.__module__} as m; m.import_ahead(['triton'], freeze=True)"
+    assert run(sys.executable, "-c", script, cwd=tmp_path, status=0).stdout == "freed"

@@ -1,5 +1,6 @@
 """Make slow imports, such as torch's, early and quickly."""
 
+import atexit
 import gc
 import sys
 from collections.abc import Collection, Iterable, Iterator
@@ -35,8 +36,8 @@ def collector_paused() -> Iterator[None]:
 def import_ahead(names: Iterable[str], *, freeze: bool = False) -> None:
     """Import those of `names` that can be imported.
 
-    With `freeze`, the collector never again looks at what exists now, not even at exit. That
-    is not for a notebook's kernel, where it would keep the student's old data alive.
+    With `freeze`, the collector stops looking at what exists now, which also speeds up the exit.
+    That is not for a notebook's kernel, where it would keep the student's old data alive.
     """
     with collector_paused():
         for name in sorted(set(names) - sys.modules.keys()):
@@ -44,3 +45,10 @@ def import_ahead(names: Iterable[str], *, freeze: bool = False) -> None:
                 import_module(name)
         if freeze:
             gc.freeze()
+            atexit.register(_thaw_for_triton)
+
+
+def _thaw_for_triton() -> None:
+    """Triton, which torch's CUDA build brings, prints a page of "leaks" if it ends frozen."""
+    if "triton" in sys.modules:
+        gc.unfreeze()
