@@ -110,6 +110,7 @@ class SubmissionPlugin:
                 collector, name=each.id, nodeid=each.id, verdict=partial(self._grade, each.name)
             )
             for each in self._grader.chapter.exercises
+            if each.points  # the grader does not run what the course has dropped
         ]
         return pytest.CollectReport(collector.nodeid, "passed", None, items)
 

@@ -217,10 +217,20 @@ def test_students_see_the_courses_points_and_only_what_is_given_now(course, tmp_
     notebook = (work / "pca.ipynb").read_text(encoding="utf-8")
     assert "`whiten`** (does not count)" in notebook
     assert "`project`** (7.5 points)" in notebook
+    assert re.search(r"pca\.whiten +does not count", epipole("list", cwd=work, status=0).stdout)
     write_lib(work, with_body("pca.whiten", "raise NotImplementedError"), "images", "pca")
     rows = by("id", epipole("check", "pca", "--json", cwd=work, status=0))
     assert rows["pca.project"]["score"] == 7.5
     epipole("submit", "pca", cwd=work, status=0)
+
+
+def test_pytest_does_not_fail_a_submission_for_a_dropped_exercise(course):
+    settle(course, "[images.points]\nequalize = 0")
+    epipole("release", "images", cwd=course, status=0)
+    submit(course, "student-01", "images", REFERENCES)
+    options = "--submission=submitted/student-01/images", "--submission-unconfined"
+    left = IMAGES.points - WORTH["equalize"]
+    assert f"Score: {left:g}/{left:g}" in module("pytest", *options, cwd=course, status=0).stdout
 
 
 def own_files(course):

@@ -52,7 +52,8 @@ def list_exercises(as_json: bool) -> int:
     for chapter in chapters:
         print(f"{chapter.number:>2}  {chapter.id}: {chapter.title}")
         for exercise in chapter.exercises:
-            print(f"      {exercise.id:<44} {exercise.points:g} pt")
+            worth = f"{exercise.points:g} pt" if exercise.points else "does not count"
+            print(f"      {exercise.id:<44} {worth}")
     return 0
 
 
