@@ -81,6 +81,8 @@ def test_dates_are_read_in_the_courses_zone(tmp_path, due, utc):
     [
         ('[pca]\ndue = "2027-02-01 12:00"', "Which zone"),
         ('timezone = "UTC"\n[pca]\ndue = "01/02/2027"', "year-month-day"),
+        ('timezone = "UTC"\n[pca]\ndue = "2027-02-01 1700"', "year-month-day"),
+        ('timezone = "America/Lima"\n[pca]\ndue = "9999-12-31"', "year-month-day"),
         ("[pca]\ndue = 1 February", "line 2"),
         ('time_zone = "UTC"', 'Did you mean "timezone"'),
         ('[late]\ntimezone = "UTC"', r"\[late\].*no setting"),
@@ -255,6 +257,7 @@ def test_an_instructors_own_exercise_is_released_checked_and_graded(course, tmp_
 
     own.rename(own.with_name("aside"))
     assert "cannot gain or lose" in refusal("release", "images", cwd=course)
+    assert "no longer declared" in refusal("grade", "images", cwd=course)
 
 
 @pytest.mark.parametrize(

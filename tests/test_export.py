@@ -57,7 +57,7 @@ class Week:
             standing.status, standing.score = (
                 (score, 5) if is_status else (Progress.COMPLETE, score)
             )
-        return Standings(Layout(self.course), "ps1", chapter, 8, 8, list(students.values()))
+        return Standings(Layout(self.course), "ps1", chapter, 8, {}, list(students.values()))
 
     def export(self, download, status=0, standings=None, **options):
         """The filled gradebook, and what was printed."""

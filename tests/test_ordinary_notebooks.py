@@ -130,6 +130,20 @@ def test_the_scores_are_nbgraders(ordinary, tmp_path):
     )
 
 
+def test_a_mark_is_reviewed_though_the_notebook_was_missing_in_between(ordinary):
+    notebook, answer = hand_in(ordinary, "student-01") / "problem1.ipynb", "sum_of_squares_equation"
+    grade(ordinary, chapter="ps1")
+    with gradebook(ordinary) as book:
+        given = book.find_grade(answer, "problem1", "ps1", "student-01")
+        given.manual_score, given.needs_manual_grade = 1, False
+        book.db.commit()
+    aside = notebook.rename(ordinary / notebook.name)
+    grade(ordinary, chapter="ps1", status=1)
+    edit_notebook(aside.rename(notebook), lambda c: cell_of(c, answer).update(source="Another."))
+    grade(ordinary, chapter="ps1")
+    assert recorded(ordinary, "ps1")["student-01"][answer] == (None, True)
+
+
 def test_what_makes_nbgrader_lose_work_costs_one_cell_or_nothing(ordinary):
     def on_77(statement):
         return SQUARES.replace(

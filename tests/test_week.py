@@ -3,7 +3,6 @@
 import io
 import shutil
 import zipfile
-from datetime import timedelta
 
 import lms
 import pytest
@@ -174,5 +173,5 @@ def test_the_week(platform, prepared, tmp_path):
     report = (course / "private/images/report.html").read_text(encoding="utf-8")
     assert HINT[1:30] in report
     assert "image * 0.123" in report
-    delays = {each.student: each.delay for each in standings(Course(course), "images").students}
-    assert delays[lms.login(EXTENDED)] == timedelta()
+    penalties = {s.student: s.late_penalty for s in standings(Course(course), "images").students}
+    assert penalties[lms.login(EXTENDED)] == 0

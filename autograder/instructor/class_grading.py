@@ -26,9 +26,10 @@ from .layout import Layout
 from .ledger import Ledger, Summary
 from .pools import Pool
 from .receipts import RECEIPTS, read_receipts
-from .scoring import add_outputs, read_scores
+from .scoring import add_outputs, changed_answers, read_scores
 
 _READ_BATCH, _WRITE_BATCH, _WRITE_SECONDS = 200, 20, 1.0
+_SIGNATURE = {"graded_by": "epipole"}  # in the metadata of each notebook that we write
 
 
 @dataclass
@@ -60,7 +61,7 @@ class ClassGrader:
         book = layout.course.settings.book
         self._settings = f"{self._version} {layout.config_version} {self.lateness} {book}"
         self.tests = {".".join(cell): points for cell, points in self.scores.tests.items()}
-        self._by_nbgrader: set[str] = set()
+        self.by_nbgrader: set[str] = set()  # whose scores `settle` left as nbgrader gave them
 
     def run(
         self, students: list[str], open_pool: Callable[[Plan], Pool], force: bool = False
@@ -97,13 +98,15 @@ class ClassGrader:
                 state = self._state(student)
                 if summary := self._unchanged(student, state, before.get(student)):
                     summaries.append(summary)
+                elif student in before and self._was_graded_by_nbgrader(student):
+                    self.by_nbgrader.add(student)
+                    summaries.append(Summary(student, None))
                 elif (work := self._prepare(student, state, force=False)).done:
                     ready.append(work)
                 else:
-                    is_current = student in before and self._was_graded_by_nbgrader(student)
-                    outdated |= set() if is_current else {student}
+                    outdated.add(student)
                     advice = f"It is not graded as it is now. Run `epipole grade {self._name}`."
-                    summaries.append(Summary(student, None, problems=[advice] * (not is_current)))
+                    summaries.append(Summary(student, None, problems=[advice]))
             summaries += self._write(ready)
             entries = self.scores.entries([each for each in some if each not in outdated])
             self.scores.update_penalties(entries)
@@ -111,7 +114,7 @@ class ClassGrader:
 
     def results(self, student: str) -> list[Result]:
         """The verdicts of a student whom `settle` gave an entry."""
-        done = None if student in self._by_nbgrader else self._ledger.done(student)
+        done = None if student in self.by_nbgrader else self._ledger.done(student)
         return done.results if done else []
 
     def _unchanged(self, student: str, state: str, entry: Entry | None) -> Summary | None:
@@ -126,10 +129,13 @@ class ClassGrader:
             self._layout.folder("release", self._name),
         ]
         changed = max([path.lstat().st_mtime for path in causes if path.exists()])
-        graded = [p.stat().st_mtime for p in self._folder("autograded", student).glob("*.ipynb")]
-        if is_current := min(graded, default=0) > max(changed, self._ledger.written_at(student)):
-            self._by_nbgrader.add(student)
-        return is_current
+        graded = list(self._folder("autograded", student).glob("*.ipynb"))
+        oldest = min((path.stat().st_mtime for path in graded), default=0)
+        if oldest <= max(changed, self._ledger.written_at(student)):
+            return False
+        # Times alone mislead once the course is copied, or the ledger deleted.
+        signature = json.dumps(_SIGNATURE).strip("{}").encode()
+        return not any(signature in path.read_bytes() for path in graded)
 
     def _prepare(self, student: str, state: str, force: bool) -> _Work:
         submission = self._assignment.prepare(student, self._folder("submitted", student))
@@ -146,7 +152,7 @@ class ClassGrader:
         pool = None
         with ExitStack() as stack:
             for work in all_work:
-                if work.done:
+                if work.done and not work.done.problem:  # a failure is tried again
                     yield [work]
                     continue
                 if pool is None:
@@ -166,8 +172,7 @@ class ClassGrader:
                 work.done = future.result()
             except Exception as error:  # a worker was lost, for good
                 work.done = Done(problem=f"The grader failed ({error!r:.200}). Grade again.")
-            if not work.done.problem:
-                self._ledger.keep_done(work.submission.student, work.fingerprint, work.done)
+            self._ledger.keep_done(work.submission.student, work.fingerprint, work.done)
         return finished
 
     def _write(self, batch: list[_Work]) -> Iterator[Summary]:
@@ -190,12 +195,14 @@ class ClassGrader:
         try:
             add_outputs(submission, done, self._confined)
             self._assignment.complete(submission, done)
-            read_scores(submission, scored, self._folder("autograded", submission.student))
+            read_scores(submission, scored)
         except OSError:
             raise
         except Exception as error:  # of any kind: no student's notebook may stop the class
             submission.problems.append(f"The notebook could not be scored: {error!r:.200}")
             submission.notebooks, scored = {}, Scored(None)
+        previous = self._folder("autograded", submission.student)
+        scored.changed = changed_answers(submission, previous, self.scores.notebooks.values())
         submission.kept = {
             name: data for name, data in submission.kept.items() if name not in RECEIPTS
         }
@@ -210,7 +217,9 @@ class ClassGrader:
 
     def _write_files(self, submission: Submission, done: Done, entry: Entry) -> None:
         notebooks = {
-            f"{name}.ipynb": json.dumps(notebook).encode()
+            f"{name}.ipynb": json.dumps(
+                {**notebook, "metadata": {**notebook.metadata, **_SIGNATURE}}
+            ).encode()
             for name, notebook in submission.notebooks.items()
         }
         autograded = self._folder("autograded", submission.student)

@@ -130,5 +130,8 @@ class Course:
         finally:
             lock.release()
 
+    def attempts(self, assignment: str) -> Path:
+        return self.private / assignment / "attempts"
+
     def mark_scheme(self, chapter: str) -> Path:
         return self.private / chapter / "mark-scheme.md"

@@ -190,19 +190,20 @@ def _extension(value: Any, where: str, zone: ZoneInfo | None) -> datetime | time
 
 
 def _moment(value: Any, where: str, zone: ZoneInfo | None) -> datetime:
-    """A day alone means its end, and a minute, its last second."""
+    """A day alone means its end, and 23:59 its last second."""
     text = str(value).strip()
     try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
+        if ":" in text:
+            moment = datetime.fromisoformat(text)
+        else:
+            moment = datetime.combine(date.fromisoformat(text), time(23, 59))
+        if moment.time() == time(23, 59):
+            moment = moment.replace(second=59)
+        if moment.tzinfo or zone:
+            return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
+    except (ValueError, OverflowError):
         raise _wrong(where, f'Write "{text}" as year-month-day: "2027-02-01 23:59".') from None
-    if ":" not in text:
-        moment = datetime.combine(date.fromisoformat(text[:10]), time(23, 59, 59))
-    elif moment.time() == time(23, 59):
-        moment = moment.replace(second=59)
-    if not (moment.tzinfo or zone):
-        raise _wrong(where, 'Which zone is that in? At the top, set timezone = "Europe/London".')
-    return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
+    raise _wrong(where, 'Which zone is that in? At the top, set timezone = "Europe/London".')
 
 
 def _table(value: Any, where: str, kind: Any = None) -> dict[str, Any]:

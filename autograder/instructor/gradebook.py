@@ -33,17 +33,23 @@ Change = tuple[Any, dict[str, Any]]  # a model, and new values for one of its ro
 def require_chapter(gradebook: Gradebook, chapter: Chapter) -> None:
     """Scores are out of the declared points, so the gradebook's must be the same."""
     try:
-        cells = gradebook.find_notebook(chapter.id, chapter.id).grade_cells
+        notebook = gradebook.find_notebook(chapter.id, chapter.id)
     except MissingEntry:
         raise UsageError(
             f"The gradebook has no {chapter.id}. Run `epipole release {chapter.id}`."
         ) from None
-    points = {cell.name: cell.max_score for cell in cells}
+    points = {cell.name: cell.max_score for cell in notebook.grade_cells}
     for cell, worth in chapter.cell_points.items():
         if points.get(cell) != worth:
             raise UsageError(
                 f"{chapter.id}.{cell} is worth {worth:g} points, but was not released so. "
                 f"Run `epipole release {chapter.id}` first."
+            )
+    for cell in sorted(points.keys() - chapter.cell_points.keys()):
+        if any(each.name == f"box-{cell}" for each in notebook.source_cells):
+            raise UsageError(
+                f"{chapter.id}.{cell} was released, but is no longer declared. Put it back, and "
+                "give it 0 points to drop it."
             )
 
 
@@ -130,13 +136,15 @@ class Scores:
         self._db, self._lateness, self._dropped = gradebook.db, lateness, dropped
         assignment = gradebook.find_assignment(name)
         self._id = assignment.id
-        self._notebooks = {notebook.id: notebook.name for notebook in assignment.notebooks}
+        self.notebooks = {notebook.id: notebook.name for notebook in assignment.notebooks}
         self._graded: dict[str, Cell] = {}
         self._commented: dict[str, Cell] = {}
+        self.points: dict[Cell, float] = {}
         self.tests: dict[Cell, float] = {}  # the points of each cell that needs no marker
         for notebook in assignment.notebooks:
             for cell in notebook.grade_cells + notebook.task_cells:
                 self._graded[cell.id] = notebook.name, cell.name
+                self.points[notebook.name, cell.name] = cell.max_score
             for cell in notebook.solution_cells + notebook.task_cells:
                 self._commented[cell.id] = notebook.name, cell.name
             manual = {cell.name for cell in notebook.solution_cells}
@@ -164,10 +172,10 @@ class Scores:
         for row, owner, source, penalty in self._db.execute(
             select(notebook.id, notebook.assignment_id, notebook.notebook_id)
             .add_columns(notebook.late_submission_penalty)
-            .where(notebook.notebook_id.in_(self._notebooks), notebook.assignment_id.in_(by_id))
+            .where(notebook.notebook_id.in_(self.notebooks), notebook.assignment_id.in_(by_id))
             .order_by(notebook.notebook_id)
         ):
-            entry, name = by_id[owner], self._notebooks[source]
+            entry, name = by_id[owner], self.notebooks[source]
             by_notebook[row], entry.notebook_ids[name], entry.penalties[name] = entry, row, penalty
         for row, cell, *columns in self._cell_rows(Grade, Mark, self._graded, by_notebook):
             by_notebook[row].marks[self._graded[cell]] = Mark(*columns)
@@ -219,7 +227,7 @@ class Scores:
             [
                 {"id": new_uuid(), "assignment_id": submission["id"], "notebook_id": source}
                 for submission in submissions
-                for source in self._notebooks
+                for source in self.notebooks
             ],
         )
         for model, cells in ((Grade, self._graded), (Comment, self._commented)):
@@ -227,7 +235,7 @@ class Scores:
                 {"notebook_id": notebook["id"], "cell_id": cell}
                 for notebook in notebooks
                 for cell, (name, _) in cells.items()
-                if name == self._notebooks[notebook["notebook_id"]]
+                if name == self.notebooks[notebook["notebook_id"]]
             ]
             self._insert(model, rows)
 

@@ -56,11 +56,12 @@ class Done:
     problem: str = ""
 
     def as_record(self) -> dict[str, Any]:
-        return {"results": list(map(asdict, self.results)), "outputs": self.outputs}
+        return vars(self) | {"results": list(map(asdict, self.results))}
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Done":
-        return cls([Result.from_dict(each) for each in record["results"]], record["outputs"])
+        results = [Result.from_dict(each) for each in record["results"]]
+        return cls(results, record["outputs"], record.get("problem", ""))
 
 
 _sandboxes: dict[tuple[str, int], Sandbox] = {}  # warm between jobs: one a plan and thread

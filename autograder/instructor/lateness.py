@@ -1,7 +1,7 @@
 """Due dates, extensions and penalties: the course file's, and nbgrader's where it has none."""
 
 from collections.abc import Collection
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +21,7 @@ class Lateness:
 
     def __init__(self, course: Course, gradebook: Gradebook, name: str, config: Config) -> None:
         self._terms, self._config = course.settings.terms(name), config
+        self._zone = course.settings.timezone or UTC
         self.due = _apply_due_date(course, gradebook, name)
         if self._terms.extensions and not self.due:
             raise UsageError(f"{NAME} gives extensions for {name}, which has no due date.")
@@ -29,7 +30,7 @@ class Lateness:
                 raise UsageError(f"{NAME} extends {name} for {student} to before it is due.")
 
     def __repr__(self) -> str:
-        return f"{self.due} {self._terms.late} {self._terms.extensions}"
+        return f"{self.due} {self._terms.late} {self._terms.extensions} {self._zone}"
 
     @property
     def has_penalties(self) -> bool:
@@ -49,7 +50,7 @@ class Lateness:
         if not (self.due and time):
             return timedelta()
         deadline = max(self._deadline(self.due, student), self.due + (granted or timedelta()))
-        return max(time - deadline, timedelta())
+        return max(time.replace(microsecond=0) - deadline, timedelta())
 
     def penalty(self, student: str, score: float, delay: timedelta) -> float | None:
         if not delay:
@@ -61,8 +62,11 @@ class Lateness:
         return None if penalty is None else float(min(max(penalty, 0), score))
 
     def _deadline(self, due: datetime, student: str) -> datetime:
-        extension = self._terms.extensions.get(student, timedelta())
-        return extension if isinstance(extension, datetime) else due + extension
+        extension = self._terms.extensions.get(student)
+        if not (extension and isinstance(extension, timedelta)):
+            return extension or due
+        local = due.replace(tzinfo=UTC).astimezone(self._zone)  # the clocks may change in between
+        return (local + extension).astimezone(UTC).replace(tzinfo=None)
 
     @cached_property
     def _plugin(self) -> Any:

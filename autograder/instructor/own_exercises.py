@@ -15,10 +15,10 @@ from ..checking.outcome import Outcome
 from ..checking.verdict import check_exercise
 from ..checking.worker import Code
 from ..declare import Chapter, Exercise, Inputs, Mistake, load_chapter
-from ..errors import CannotGrade, UsageError
+from ..errors import UsageError
 from ..materials import Materials, read_declared
 from ..sources import Sources, read_sources
-from ..stubs import exercise_ids, make_stubs
+from ..stubs import make_stubs
 
 _EXTENSION = """
 
@@ -56,22 +56,10 @@ class WithOwnExercises(Materials):
         return super().mistakes(chapter, exercise) + [m for m in own if m.exercise == exercise]
 
     def require_sound(self, chapter: Chapter) -> None:
-        """Refuse what would give a solution away, or fail every student."""
-        path = self.own / "solutions.py"
-        try:
-            stubs = make_stubs(self.references)
-            for exercise in [each for each in chapter.exercises if each.extra]:
-                if exercise.id not in exercise_ids(self.references):
-                    raise UsageError(
-                        f"{path} must define {exercise.name}, with its body between "
-                        "### BEGIN SOLUTION and ### END SOLUTION."
-                    )
-                self._require_passable(chapter, exercise, stubs)
-        except (UsageError, OSError):
-            raise
-        except Exception as error:  # of any kind: the code is the instructor's
-            reason = error if isinstance(error, CannotGrade | ValueError) else repr(error)
-            raise UsageError(f"The exercises in {self.own} do not work: {reason}") from None
+        """Refuse what would fail every student, unless it does not count."""
+        stubs = make_stubs(self.references)
+        for exercise in [each for each in chapter.counted.exercises if each.extra]:
+            self._require_passable(chapter, exercise, stubs)
 
     def _require_passable(self, chapter: Chapter, exercise: Exercise, stubs: Sources) -> None:
         def run(_: Chapter, __: Exercise, code: Code, inputs: Sequence[Inputs]) -> list[Outcome]:

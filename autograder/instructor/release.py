@@ -1,8 +1,7 @@
 """Release a chapter: keep a private copy of it, then write what students get."""
 
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 import nbformat
@@ -22,7 +21,7 @@ from ..sources import Sources
 from ..stubs import exercise_ids, named_by
 from . import course_file
 from .course import Course
-from .hidden_keys import hidden_keys, store_hidden_keys
+from .hidden_keys import hidden_keys, running_checks, store_hidden_keys
 from .lateness import Lateness
 from .layout import Layout
 from .own_exercises import WithOwnExercises
@@ -48,6 +47,9 @@ def release(
     first = name not in course.released()
     if first and source.exists():
         raise UsageError(f"{source} is another assignment of that name. Rename it first.")
+    if asked is None:
+        manifest = Release(source / STATE / name).manifest
+        asked = manifest.get("asked", manifest.get("given", []))
     if first or (update and is_outdated(course, name)):
         if not first:
             chapter, references = course.chapter(name), course.materials(name).references
@@ -57,16 +59,17 @@ def release(
         _take_installed(course, source, name)
 
     materials, chapter = course.materials(name), course.chapter(name)
-    if isinstance(materials, WithOwnExercises):
-        materials.require_sound(chapter)
-    references = installed().references | materials.references
-    if asked is None:
-        manifest = Release(source / STATE / name).manifest
-        asked = manifest.get("asked", manifest.get("given", []))
+    references, version = installed().references | materials.references, course.checks_version(name)
+    _require_markers(chapter, materials.references, course.private / name)
     given = resolve_given([*asked, *course.settings.terms(name).give], references)
-    version = course.checks_version(name)
-    recorded = recorded_files(materials, chapter, references, given, checks=version, asked=asked)
-    starters, path = starter_files(materials, chapter), source / f"{name}.ipynb"
+    with running_checks(course, name):
+        if isinstance(materials, WithOwnExercises):
+            materials.require_sound(chapter)
+        recorded = recorded_files(
+            materials, chapter, references, given, checks=version, asked=asked
+        )
+        starters = starter_files(materials, chapter)
+    keys, path = hidden_keys(course, name), source / f"{name}.ipynb"
     notebook = shaped_notebook(
         path if path.exists() else materials.notebook(name), chapter, references
     )
@@ -80,12 +83,14 @@ def release(
     files.write(course.mark_scheme(name), _mark_scheme(materials, chapter))
     course_file.add_section(course.root, materials.chapter(name), materials.references)
 
-    store_hidden_keys(course, name, hidden_keys(course, name))
+    store_hidden_keys(course, name, keys)
 
-    with _reviewing_changed_points(layout, name):
-        _generate_assignment(layout, name)
+    _flag_marks_of_other_points(layout, name, notebook)
+    _generate_assignment(layout, name)
     folder = layout.folder("release", name)
     files.write_zip(folder.with_suffix(".zip"), files.read_all(folder))
+    with layout.gradebook() as gradebook:
+        Lateness(course, gradebook, name, layout.config)
     return folder.with_suffix(".zip"), given
 
 
@@ -118,6 +123,17 @@ def _take_installed(course: Course, source: Path, name: str) -> None:
     (private / "incoming").rename(private / "materials")
 
 
+def _require_markers(chapter: Chapter, references: Sources, private: Path) -> None:
+    """Without them, the stub would be the solution."""
+    marked = exercise_ids(references)
+    for exercise in [each for each in chapter.exercises if each.id not in marked]:
+        path = "own/solutions.py" if exercise.extra else f"materials/solutions/{exercise.module}.py"
+        raise UsageError(
+            f"{private / path} must be valid Python that defines {exercise.name}, with its body "
+            "between ### BEGIN SOLUTION and ### END SOLUTION."
+        )
+
+
 def _require_same_cells(layout: Layout, name: str, new: NotebookNode, advice: str) -> None:
     """nbgrader refuses to add or remove cells once there are marks: find that out first."""
     names = {cell.metadata.get("nbgrader", {}).get("grade_id") for cell in new.cells} - {None}
@@ -134,18 +150,17 @@ def _require_same_cells(layout: Layout, name: str, new: NotebookNode, advice: st
             )
 
 
-@contextmanager
-def _reviewing_changed_points(layout: Layout, name: str) -> Iterator[None]:
+def _flag_marks_of_other_points(layout: Layout, name: str, new: NotebookNode) -> None:
     """A mark that was given out of other points is kept, and needs another look."""
+    grading = [cell.metadata.get("nbgrader", {}) for cell in new.cells]
+    points = {each.get("grade_id"): each.get("points") for each in grading}
     with layout.gradebook() as gradebook:
-        known = name in [assignment.name for assignment in gradebook.assignments]
-        notebooks = gradebook.find_assignment(name).notebooks if known else []
-        before = {cell.id: cell.max_score for each in notebooks for cell in each.grade_cells}
-    yield
-    with layout.gradebook() as gradebook:
-        Lateness(layout.course, gradebook, name, layout.config)
-        cells = gradebook.find_notebook(name, name).grade_cells
-        changed = [cell.id for cell in cells if cell.max_score != before.get(cell.id)]
+        try:
+            notebook = gradebook.find_notebook(name, name)
+        except MissingEntry:
+            return
+        cells = notebook.grade_cells + notebook.task_cells
+        changed = [cell.id for cell in cells if cell.max_score != points.get(cell.name)]
         marked = Grade.cell_id.in_(changed) & Grade.manual_score.is_not(None)
         gradebook.db.query(Grade).filter(marked).update({"needs_manual_grade": True})
         gradebook.db.commit()

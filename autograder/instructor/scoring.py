@@ -1,6 +1,7 @@
 """Read the scores off a submission's notebooks, by nbgrader's rules."""
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -32,12 +33,18 @@ def add_outputs(submission: Submission, done: Done, confined: bool) -> None:
             )
 
 
-def read_scores(submission: Submission, scored: Scored, previous: Path) -> None:
-    """Fill in `scored`. `previous` is the folder of the notebooks as they were last graded."""
-    for name, notebook in submission.notebooks.items():
+def changed_answers(submission: Submission, previous: Path, notebooks: Iterable[str]) -> set[Cell]:
+    """Those that are gone, or differ, since the notebooks in `previous` were graded."""
+    changed = set()
+    for name in notebooks:
         before = _answers_in_file(previous / f"{name}.ipynb")
-        now = _answers(notebook)
-        scored.changed |= {(name, cell) for cell in now if now[cell] != before.get(cell, now[cell])}
+        now = _answers(submission.notebooks[name]) if name in submission.notebooks else {}
+        changed |= {(name, cell) for cell in before if before[cell] != now.get(cell)}
+    return changed
+
+
+def read_scores(submission: Submission, scored: Scored) -> None:
+    for name, notebook in submission.notebooks.items():
         for cell in notebook.cells:
             if "grade_id" not in cell.metadata.get("nbgrader", {}):
                 continue

@@ -6,7 +6,6 @@ feedback pages are first brought up to date. No student's code is run.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import timedelta
 from enum import StrEnum
 
 from nbgrader.api import Student
@@ -17,11 +16,13 @@ from ..errors import UsageError
 from .chapter_assignment import ChapterAssignment
 from .class_grading import ClassGrader
 from .collecting.attempts import History
+from .collecting.platforms import CANVAS, PLAIN
 from .collecting.unsettled import unsettled
 from .course import Course
 from .grade_command import open_assignment
-from .gradebook import Entry, Mark
+from .gradebook import Cell, Entry, Mark
 from .layout import Layout
+from .receipts import TIMESTAMP
 
 
 class Progress(StrEnum):
@@ -31,7 +32,7 @@ class Progress(StrEnum):
     NOT_MARKED = "not marked"
     NEEDS_REVIEW = "marks need review"
     UNPLACED = "upload not placed"
-    TIME_UNKNOWN = "late, time unknown"
+    TIME_UNKNOWN = "time unknown"
 
 
 @dataclass
@@ -42,6 +43,8 @@ class Standing:
         exercises: The points from all that needs no marker. `written` is the rest.
         results: A chapter's verdicts, where `epipole grade` gave them. One with no points does
             not count.
+        tests: The score of each cell that needs no marker, once all have one.
+        by_nbgrader: Whether stock nbgrader graded it last.
         problems: Why an instructor should look at the submission.
     """
 
@@ -52,8 +55,9 @@ class Standing:
     written: float | None = None
     late_penalty: float | None = None
     score: float | None = None
-    delay: timedelta = timedelta()
     results: list[Result] = field(default_factory=list)
+    tests: dict[Cell, float] = field(default_factory=dict)
+    by_nbgrader: bool = False
     problems: list[str] = field(default_factory=list)
 
 
@@ -63,7 +67,7 @@ class Standings:
 
     Attributes:
         chapter: With this course's points; None for an ordinary nbgrader assignment.
-        exercise_points: That part of `points` which needs no marker.
+        tests: The points of each cell that needs no marker.
         unplaced: What needs attention, and belongs to no student.
     """
 
@@ -71,9 +75,10 @@ class Standings:
     name: str
     chapter: Chapter | None
     points: float
-    exercise_points: float
+    tests: dict[Cell, float]
     students: list[Standing]
     unplaced: list[str] = field(default_factory=list)
+    notebooks: list[str] = field(default_factory=list)
 
 
 def standings(course: Course, name: str) -> Standings:
@@ -90,8 +95,11 @@ def standings(course: Course, name: str) -> Standings:
             found[summary.student] = standing
             if entry:
                 _fill_in(standing, entry, grader)
-            if standing.status == Progress.COMPLETE and entry and not entry.timestamp:
-                _require_time(standing, course, name, grader)
+            if entry and not entry.timestamp and grader.lateness.has_penalties:
+                _require_time(standing, layout, name)
+        for student in grader.scores.entries(found.keys() - set(submitted)):
+            if not layout.folder("submitted", name, student).exists():
+                found[student].problems.append("Work was graded, but is no longer in submitted/.")
         for student in gradebook.students:
             found[student.id].name = _full_name(student)
         unplaced = grader.lateness.unknown_students(found)
@@ -105,9 +113,10 @@ def standings(course: Course, name: str) -> Standings:
             name,
             assignment.chapter if isinstance(assignment, ChapterAssignment) else None,
             gradebook.find_assignment(name).max_score,
-            sum(grader.tests.values()),
+            grader.scores.tests,
             [found[student] for student in sorted(found)],
             unplaced,
+            sorted(grader.scores.notebooks.values()),
         )
 
 
@@ -117,26 +126,39 @@ def _fill_in(standing: Standing, entry: Entry, grader: ClassGrader) -> None:
     standing.exercises = _sum(mark for cell, mark in marks.items() if cell in tests)
     standing.written = _sum(mark for cell, mark in marks.items() if cell not in tests)
     standing.late_penalty = entry.penalty
-    standing.delay = grader.lateness.delay(standing.student, entry.timestamp, entry.extension)
-    if standing.exercises is not None and standing.written is None:
-        standing.status = Progress.NOT_MARKED
-    elif standing.exercises is not None:
-        standing.score = entry.score
-        needs_review = any(mark.needs_manual_grade for mark in marks.values())
-        standing.status = Progress.NEEDS_REVIEW if needs_review else Progress.COMPLETE
-
-
-def _require_time(standing: Standing, course: Course, name: str, grader: ClassGrader) -> None:
-    """Work that may have been late is not given its whole score for want of a time."""
-    if not grader.lateness.has_penalties:
+    standing.by_nbgrader = standing.student in grader.by_nbgrader
+    if standing.exercises is None:
         return
-    attempts = History(course.private / name / "attempts" / standing.student)
-    if attempts.attempts and attempts.latest.late:
+    standing.tests = {cell: mark.score or 0 for cell, mark in marks.items() if cell in tests}
+    if standing.written is None:
+        standing.status = Progress.NOT_MARKED
+        return
+    points = grader.scores.points
+    too_high = [
+        f"The mark for {cell[1]} is over its {points[cell]:g} points."
+        for cell, mark in marks.items()
+        if (mark.manual_score or 0) > points[cell]
+    ]
+    standing.score, standing.problems = entry.score, standing.problems + too_high
+    needs_review = too_high or any(mark.needs_manual_grade for mark in marks.values())
+    standing.status = Progress.NEEDS_REVIEW if needs_review else Progress.COMPLETE
+
+
+def _require_time(standing: Standing, layout: Layout, name: str) -> None:
+    """Work that may have been late is not given its whole score for want of a time."""
+    history = History(layout.course.attempts(name) / standing.student)
+    advice = f"Write the time in its {TIMESTAMP}, as in 2027-02-02 09:30 UTC."
+    if history.attempts and history.latest.late:
+        problem = f"It is late, but has no time. {advice}"
+    elif (layout.folder("submitted", name, standing.student) / TIMESTAMP).exists():
+        problem = advice
+    elif history.attempts and (platform := history.latest.platform) not in (CANVAS, PLAIN):
+        problem = f"Its time on {platform} is not recorded. Collect again, and see what is listed."
+    else:
+        return
+    standing.problems.append(problem)
+    if standing.status == Progress.COMPLETE:
         standing.status, standing.score = Progress.TIME_UNKNOWN, None
-        standing.problems.append(
-            "It is late, but has no time. Write that in its timestamp.txt, as in "
-            "2027-02-02 09:30 UTC."
-        )
 
 
 def _add_unsettled(standing: Standing, messages: list[str], name: str) -> None:

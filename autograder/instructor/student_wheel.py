@@ -21,14 +21,23 @@ INSTRUCTOR_TOOLS = {"copydetect", "nbgrader", "py-landlock", "pyseccomp", "sqlal
 _LEFT_OUT = ("autograder/instructor/", "autograder/authoring/", "autograder/exercises/")
 
 
-def build(folder: Path) -> Path:
-    """Write the wheel, unless this very one is there already."""
-    content = {
+def package_files() -> Files:
+    return {
         f"{package.__name__}/{name}": data
         for package in (autograder, epipole)
         for name, data in files.read_all(Path(package.__path__[0])).items()
-        if not f"{package.__name__}/{name}".startswith(_LEFT_OUT)
     }
+
+
+def requirements() -> list[tuple[str, str]]:
+    """The name and whole line of each library that Epipole needs, less the extras."""
+    lines = [each for each in metadata.requires("epipole") or [] if "extra ==" not in each]
+    return [(re.split(r"[^\w-]", line)[0], line) for line in lines]
+
+
+def build(folder: Path) -> Path:
+    """Write the wheel, unless this very one is there already."""
+    content = {n: data for n, data in package_files().items() if not n.startswith(_LEFT_OUT)}
     # The content is part of the version, so that pip never takes a new wheel for the old.
     version = f"{metadata.version('epipole')}+s{files.digest(content)[:8]}"
     path = folder / f"epipole_student-{version}-py3-none-any.whl"
@@ -47,19 +56,17 @@ def build(folder: Path) -> Path:
 
 def _dist_info(version: str) -> Files:
     whole = metadata.distribution("epipole")
-    requirements = [
-        requirement
-        for requirement in whole.requires or []
-        if "extra ==" not in requirement
-        and re.split(r"[^\w-]", requirement)[0] not in INSTRUCTOR_TOOLS
-    ]
     fields = [
         "Metadata-Version: 2.4",
         "Name: epipole-student",
         f"Version: {version}",
         *(f"{key}: {whole.metadata[key]}" for key in ("Summary", "Requires-Python")),
         *(f"{key}: {whole.metadata[key]}" for key in ("License-Expression", "License-File")),
-        *(f"Requires-Dist: {requirement}" for requirement in requirements),
+        *(
+            f"Requires-Dist: {line}"
+            for name, line in requirements()
+            if name not in INSTRUCTOR_TOOLS
+        ),
     ]
     texts = {
         "METADATA": "\n".join(fields) + "\n",

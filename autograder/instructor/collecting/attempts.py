@@ -57,10 +57,6 @@ def senders(root: Path) -> dict[str, dict[str, str]]:
     return found
 
 
-def earlier_senders(root: Path, platform: str) -> dict[str, str]:
-    return senders(root).get(platform, {})
-
-
 class History:
     """One student's attempts. Each step may be repeated, so an interrupted run loses nothing."""
 
@@ -69,6 +65,7 @@ class History:
         record = read_record(folder / _RECORD)
         self.attempts = [Attempt(**each) for each in record.get("attempts", [])]
         self._placed: dict[str, object] = record.get("placed", {})
+        self.is_in_doubt = False  # whether `place` left other work that may be the older
 
     def add(self, new: Attempt, upload: Files, arranged: Files) -> Attempt:
         """The attempt as it is kept. One that was collected before gains only its lateness."""
@@ -135,6 +132,7 @@ class History:
         if time and attempt.utc:
             report.note(student, f"{target} holds work that is no older, and keeps it.")
         else:
+            self.is_in_doubt = True
             report.problem(
                 student,
                 f"{target} holds other work, which may be newer, and keeps it. To grade attempt "

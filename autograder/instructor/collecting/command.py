@@ -16,7 +16,7 @@ from ..layout import Layout
 from ..times import in_utc, is_ambiguous, zone_named
 from .archives import Found, Member, Refused, Unpacker, as_tree, open_download
 from .arranging import Arranged, Expected, arrange
-from .attempts import Attempt, History, earlier_senders
+from .attempts import Attempt, History, senders
 from .matching import Register
 from .people import Person, as_id
 from .platforms import MOODLE, Upload, add_times, recognise
@@ -53,7 +53,8 @@ def collect(
 
         register = Register(gradebook, layout.students(name), download.platform, report)
         register.enrol(enrolled.people if enrolled else [])
-        students = register.identify([*sent], earlier_senders(collector.kept, download.platform))
+        earlier = senders(collector.kept).get(download.platform, {})
+        students = register.identify([*sent], earlier)
         register.save()
 
         changed = sum(collector.take(students[each], sent[each]) for each in students)
@@ -88,7 +89,7 @@ class _Collector:
 
     @property
     def kept(self) -> Path:
-        return self.layout.course.private / self.expected.name / "attempts"
+        return self.layout.course.attempts(self.expected.name)
 
     def take(self, student: str, uploads: list[Upload]) -> bool:
         """Keep a student's uploads, and say whether `submitted/` changed."""
@@ -122,7 +123,11 @@ class _Collector:
         if latest.number in taken:
             self._describe(student, *taken[latest.number], len(history.attempts))
         target = self.layout.folder("submitted", self.expected.name, student)
-        return history.place(target, self.report)
+        changed = history.place(target, self.report)
+        if history.is_in_doubt:
+            message = f"Attempt {latest.number} is not placed, as submitted/ holds other work."
+            self.docket.raised.append(Matter(student, message, latest))
+        return changed
 
     def _keep(self, history: History, upload: Upload) -> tuple[Attempt, Arranged]:
         unpacker = Unpacker()
@@ -166,7 +171,7 @@ class _Collector:
         elif self.is_due and not attempt.utc:
             if self.platform == MOODLE:
                 fix = "Give this assignment's grading worksheet as --roster."
-                report.note(MOODLE, f"work with no time gets no late penalty. {fix}")
+                report.note(MOODLE, f"a late policy needs the time of the work. {fix}")
             else:
                 report.note("Times", f"{self.platform} gives none, so no late penalty applies.")
 

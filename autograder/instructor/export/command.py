@@ -14,6 +14,8 @@ from .gradebooks import Sheet, read_sheet
 from .owners import rows_by_student
 from .plain import as_csv
 
+_TABLES = ("", ".csv", ".tsv", ".txt", ".xls")
+
 
 def export(
     standings: Standings,
@@ -24,6 +26,8 @@ def export(
 ) -> int:
     if output.is_dir():
         raise UsageError(f"{output} is a folder. Give -o a file's name.")
+    if output.exists() and output.suffix.lower() not in _TABLES:
+        raise UsageError(f"{output} would be lost. Give -o a name such as grades.csv.")
     if into:
         return _export_into(standings, output, read_sheet(into), column, points)
     if column is not None or points is not None:
@@ -40,8 +44,9 @@ def _export_plain(standings: Standings, output: Path) -> int:
     files.write(output, as_csv(standings))
     everyone = standings.students
     unfinished = [each for each in everyone if each.status != Progress.COMPLETE]
-    for each in unfinished:
-        print(printable("  ".join([f"{each.student:<20} {each.status}", *each.problems])))
+    for each in everyone:
+        if each.problems or each.status != Progress.COMPLETE:
+            print(printable("  ".join([f"{each.student:<20} {each.status}", *each.problems])))
     for problem in standings.unplaced:
         print(printable(problem))
     done = len(everyone) - len(unfinished)

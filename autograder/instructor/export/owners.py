@@ -20,7 +20,7 @@ def rows_by_student(sheet: Sheet, standings: Standings, report: Report) -> dict[
     layout, own = standings.layout, sheet.kind.platform
     with layout.gradebook() as gradebook:
         people = known_people(gradebook, [each.student for each in standings.students])
-    collected = senders(layout.course.private / standings.name / "attempts")
+    collected = senders(layout.course.attempts(standings.name))
     source = own if own in collected else next((p for p in collected if p != PLAIN), own)
     rows: dict[Person, list[Row]] = {}
     for row, person in sheet.roster.rows:

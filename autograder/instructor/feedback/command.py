@@ -9,7 +9,6 @@ from ...files import Files
 from ..collecting.attempts import History
 from ..collecting.report import listed
 from ..course_file import NAME
-from ..ledger import Ledger
 from ..receipts import RECEIPTS
 from ..standings import Progress, Standing, Standings
 from .packing import BULK, BY_STUDENT, Route
@@ -20,23 +19,22 @@ _DOUBT = "the attempts in {} do not tie one account to one student"
 def return_feedback(standings: Standings) -> int:
     """Only a final page is packed: on most platforms, one that is sent cannot be taken back."""
     course, name = standings.layout.course, standings.name
-    private = course.private / name
+    private, attempts = course.private / name, course.attempts(name)
     packed: dict[Route, dict[str, Files]] = defaultdict(dict)
     left_out: dict[str, list[str]] = defaultdict(list)
     with course.lock():
-        histories = {
-            s.student: History(private / "attempts" / s.student) for s in standings.students
-        }
+        histories = {s.student: History(attempts / s.student) for s in standings.students}
         doubtful = _of_doubtful_identity(histories)
         for standing in standings.students:
             student, history = standing.student, histories[standing.student]
             if standing.status != Progress.COMPLETE:
                 left_out[_reason(standing)].append(student)
             elif student in doubtful:
-                left_out[_DOUBT.format(private / "attempts")].append(student)
-            elif not (pages := _current_pages(standings, student)):
+                left_out[_DOUBT.format(attempts)].append(student)
+            elif standing.by_nbgrader:  # whose own pages show hidden tests
                 left_out[f"graded by nbgrader alone; run `epipole grade {name}`"].append(student)
             else:
+                pages = _pages(standings, student)
                 route = BULK.get(history.latest.platform if history.attempts else "", BY_STUDENT)
                 if not (named := route.pack(history, pages)):
                     route, named = BY_STUDENT, BY_STUDENT.pack(history, pages)
@@ -79,19 +77,10 @@ def _of_doubtful_identity(histories: dict[str, History]) -> set[str]:
     return sharing | {student for (student, _), senders in by_student.items() if len(senders) > 1}
 
 
-def _current_pages(standings: Standings, student: str) -> Files:
-    """None, if nbgrader has graded since we did: its own pages show hidden tests."""
-    layout, name = standings.layout, standings.name
-    folder = layout.folder("feedback", name, student)
-    notebooks = list(layout.folder("autograded", name, student).glob("*.ipynb"))
-    released = {path.stem for path in layout.folder("release", name).glob("*.ipynb")}
-    pages = [
-        path for path in sorted(folder.glob("*.html")) if not released or path.stem in released
-    ]
-    written = Ledger(layout.course.private / name).written_at(student)
-    if any(path.stat().st_mtime > written for path in (*notebooks, *pages)):
-        return {}
-    return {f"{path.stem}-feedback.html": path.read_bytes() for path in pages}
+def _pages(standings: Standings, student: str) -> Files:
+    folder = standings.layout.folder("feedback", standings.name, student)
+    pages = [folder / f"{notebook}.html" for notebook in standings.notebooks]
+    return {f"{path.stem}-feedback.html": path.read_bytes() for path in pages if path.exists()}
 
 
 def _print_advice(standings: Standings, unrouted: list[str]) -> None:

@@ -6,7 +6,6 @@ code/                                          Epipole itself, which is on no pa
 chapter.json, keys/                            the checks, references and hidden cases
 """
 
-import re
 import sys
 import tempfile
 import zipfile
@@ -14,9 +13,6 @@ from contextlib import suppress
 from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
-
-import autograder
-import epipole
 
 from ... import files
 from ...files import Files
@@ -26,6 +22,7 @@ from ..book_links import teaching_sections
 from ..collecting.arranging import Expected
 from ..grading import Grader
 from ..layout import Layout
+from ..student_wheel import package_files, requirements
 
 RECORD, KEYS = "chapter.json", "keys"
 
@@ -68,27 +65,23 @@ def _write(path: Path, content: Files) -> None:
 
 def _code() -> Files:
     return {
-        f"code/{package.__name__}/{name}": data
-        for package in (autograder, epipole)
-        for name, data in files.read_all(Path(package.__path__[0])).items()
-        if name.endswith(".py") or name.startswith("templates/")
-        if not name.startswith("exercises/")
+        f"code/{name}": data
+        for name, data in package_files().items()
+        if name.endswith(".py") or name.startswith("autograder/templates/")
+        if not name.startswith("autograder/exercises/")
     }
 
 
 def _environment(grader: Grader) -> Files:
     """Every library that a student may import under `epipole grade`; torch only if it is taught."""
-    requirements = {}
-    for requirement in metadata.requires("epipole") or []:
-        if "extra ==" not in requirement:
-            name = re.split(r"[^\w-]", requirement)[0]
-            requirements[name] = requirement
-            with suppress(metadata.PackageNotFoundError):  # one for Linux alone, on a Mac
-                requirements[name] = f"{name}=={metadata.version(name).partition('+')[0]}"
-    torch = requirements.pop("torch")
+    pinned = dict(requirements())
+    for name in pinned:
+        with suppress(metadata.PackageNotFoundError):  # one for Linux alone, on a Mac
+            pinned[name] = f"{name}=={metadata.version(name).partition('+')[0]}"
+    torch = pinned.pop("torch")
     has_torch = any(name.startswith("torch") for name in slow_imports(grader.references))
     return {
         "python-version": f"{sys.version_info.major}.{sys.version_info.minor}\n".encode(),
-        "requirements.txt": "".join(f"{each}\n" for each in requirements.values()).encode(),
+        "requirements.txt": "".join(f"{each}\n" for each in pinned.values()).encode(),
         "torch.txt": f"{torch}\n".encode() * has_torch,
     }

@@ -9,6 +9,7 @@ from ...errors import CannotGrade
 from ...handout import STATE, Release
 from ...stubs import make_stubs, without_markers
 from ..collecting.attempts import History
+from ..collecting.platforms import GRADESCOPE
 from ..layout import Layout
 from ..standings import Progress, Standing, Standings
 from ..submitted import read_code
@@ -58,10 +59,10 @@ def _teams(
     standings: Standings, submitted: list[Standing], work: dict[str, Work]
 ) -> list[list[Standing]]:
     """`collect` gives each member of a group the same upload, at the same instant."""
-    attempts = standings.layout.course.private / standings.name / "attempts"
+    attempts = standings.layout.course.attempts(standings.name)
     senders = defaultdict(list)
     for standing in submitted:
         history = History(attempts / standing.student)
-        if history.attempts and (last := history.latest).platform == "Gradescope" and last.order:
+        if history.attempts and (last := history.latest).platform == GRADESCOPE and last.order:
             senders[last.digest, last.order, *work[standing.student].values()].append(standing)
     return [team for team in senders.values() if len(team) > 1]

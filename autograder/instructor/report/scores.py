@@ -4,8 +4,6 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from nbgrader.api import Grade, SubmittedAssignment, SubmittedNotebook
-
 from ..standings import Standings
 from .mistakes import counted_results, exercise_name
 
@@ -47,8 +45,9 @@ def distributions(standings: Standings) -> list[Distribution]:
     """The automatic scores, and the final ones where some are known and they differ."""
     automatic = [s.exercises for s in standings.students if s.exercises is not None]
     final = [s.score for s in standings.students if s.score is not None]
-    kinds = [("Automatic scores", automatic, standings.exercise_points)]
-    if (final, standings.points) != (automatic, standings.exercise_points):
+    automatic_points = sum(standings.tests.values())
+    kinds = [("Automatic scores", automatic, automatic_points)]
+    if (final, standings.points) != (automatic, automatic_points):
         kinds.append(("Final scores", final, standings.points))
     return [
         _distribution(title, found, points) for title, found, points in kinds if found and points
@@ -82,23 +81,10 @@ def pass_rates(standings: Standings) -> list[PassRate]:
 
 
 def _scores_by_test(standings: Standings) -> dict[tuple[str, float], list[float]]:
-    graded = {each.student for each in standings.students if each.exercises is not None}
     scores = defaultdict(list)
-    with standings.layout.gradebook() as gradebook:
-        notebooks = gradebook.find_assignment(standings.name).notebooks
-        tests = {
-            cell.id: (f"{each.name}: {cell.name}" if notebooks[1:] else cell.name, cell.max_score)
-            for each in notebooks
-            for cell in each.grade_cells
-            if cell.max_score and cell.name not in {answer.name for answer in each.solution_cells}
-        }
-        rows = (
-            gradebook.db.query(Grade.cell_id, SubmittedAssignment.student_id, Grade.score)
-            .join(SubmittedNotebook, SubmittedNotebook.id == Grade.notebook_id)
-            .join(SubmittedAssignment, SubmittedAssignment.id == SubmittedNotebook.assignment_id)
-            .filter(Grade.cell_id.in_(tests))
-        )
-        for cell, student, score in rows:
-            if student in graded:
-                scores[tests[cell]].append(score)
+    for standing in standings.students:
+        for (notebook, cell), score in standing.tests.items():
+            if points := standings.tests[notebook, cell]:
+                name = f"{notebook}: {cell}" if standings.notebooks[1:] else cell
+                scores[name, points].append(score)
     return scores
