@@ -62,9 +62,10 @@ class Lateness:
         return None if penalty is None else float(min(max(penalty, 0), score))
 
     def _deadline(self, due: datetime, student: str) -> datetime:
-        extension = self._terms.extensions.get(student)
-        if not (extension and isinstance(extension, timedelta)):
-            return extension or due
+        if not (extension := self._terms.extensions.get(student)):
+            return due
+        if isinstance(extension, datetime):
+            return extension
         local = due.replace(tzinfo=UTC).astimezone(self._zone)  # the clocks may change in between
         return (local + extension).astimezone(UTC).replace(tzinfo=None)
 
