@@ -380,7 +380,9 @@ QUESTIONS = [
         "Fitting the z-score before the split hardly changed the measured accuracy above. Explain "
         "why, in terms of what the two sets of statistics estimate. Then describe a data set and "
         "a scaler from this chapter for which the same mistake would change the scaled values "
-        "greatly, and say what would be wrong with the reported accuracy.",
+        "greatly, and say what would be wrong with the reported accuracy. Last, a colleague "
+        "puts batch normalisation first in a network, trains it on $[0, 1]$ images, and says that "
+        "it will now cope with bytes too. Will it?",
     ),
 ]
 
