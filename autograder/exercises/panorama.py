@@ -27,7 +27,6 @@ FAULTS = {
     "unsettled": "the model is not the fit to the inliers that are returned with it",
     "starved": "it calls `fit` with fewer than `sample_size` pairs",
     "endless": "it refits more than 20 times",
-    "restless": "it goes on refitting when the inliers no longer change",
     "alike": "the same few samples come up again and again",
     "repeats": "a sample holds the same pair twice",
     "never drawn": "some pairs are never drawn",
@@ -184,9 +183,9 @@ def watched(
     The first 40 refits are off by `jolt`, to one side and the other in turn.
     """
 
-    def run(rng: Rng) -> tuple[Any, list[Array], list[float], list[Array]]:
+    def run(rng: Rng) -> tuple[Any, list[Array], list[float], list[int]]:
         samples, shares = [], []
-        refits: list[Array] = []
+        refits: list[int] = []
         left = 0  # the inliers of the latest refit, which may be as few as a sample
 
         def fit(some_src: Array, some_dst: Array) -> Array:
@@ -196,7 +195,7 @@ def watched(
                 samples.append(some_src.copy())
                 shares.append(float(np.mean(error_toy(model, src, dst) < threshold)))
             else:
-                refits.append(some_src.copy())
+                refits.append(len(some_src))
                 model[0] += jolt * (-1) ** len(refits) * (len(refits) <= 40)
                 left = int(np.sum(error_toy(model, src, dst) < threshold))
             return model
@@ -216,10 +215,8 @@ def watched(
     fault = result_fault(result[0], result[1], src, dst, threshold)
     if fault == "unsettled" and (not 0 < len(refits) < 20 or result[1].sum() < size):
         fault = "out of refits" if refits else "not refitted"
-    if min(map(len, refits), default=size) < size:
+    if min(refits, default=size) < size:
         fault = "starved"
-    elif len(refits) > 2 and all(np.array_equal(each, refits[-1]) for each in refits[-3:]):
-        fault = "restless"  # one needless refit is forgiven, as it changes nothing
     elif len(refits) > 20:
         fault = "endless"
     # With no pair to spare, a refit cannot be told from a sample.

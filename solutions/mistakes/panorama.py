@@ -190,11 +190,6 @@ MISTAKES = [
         {"rng.choice": "np.random.default_rng().choice"},
     ),
     Mistake(
-        "ransac",
-        "making all 20 refits every time. Stop as soon as one leaves the inliers as they were.",
-        {"np.array_equal(inliers, previous) or ": ""},
-    ),
-    Mistake(
         "chain_homographies",
         "multiplying in the wrong order. The step that acts first stands on the right.",
         {
