@@ -603,8 +603,8 @@ cameras:
     Rodrigues' formula:
   Refinement:
     Jacobian: The matrix of the derivatives of each output of a function with respect to each input.
-    Levenberg-Marquardt method: Minimising a sum of squares by solving its linear approximation again and again, with a damping that shortens the steps that fail.
-    Gauss-Newton method:
+    Levenberg–Marquardt method: Minimising a sum of squares by solving its linear approximation again and again, with a damping that shortens the steps that fail.
+    Gauss–Newton method:
 
 stereo:
   Depth from disparity:
