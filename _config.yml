@@ -39,6 +39,7 @@ sphinx:
       - autograder.authoring.book
     autodoc_member_order: bysource
     autodoc_typehints: none  # the docstrings give shapes, which say more
+    napoleon_custom_sections: [Returns]  # plain text: what precedes a colon there is no type
     add_module_names: false
     default_role: code
     bibtex_default_style: plain

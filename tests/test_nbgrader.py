@@ -52,8 +52,9 @@ def courses(released_course, tmp_path_factory):
     """The same class in two folders: graded by us, and by nbgrader."""
     root = tmp_path_factory.mktemp("graded")
     ours = shutil.copytree(released_course, root / "ours")
-    for student, (kind, sources) in sample_code(MATERIALS, CHAPTER).items():
-        submit(ours, student, NAME, sources, None if kind == "empty" else ANSWER)
+    right, empty, crashing, _, wrong, *_ = sample_code(MATERIALS, CHAPTER).values()
+    for number, sources in enumerate([right, wrong, empty, crashing], 1):
+        submit(ours, f"student-0{number}", NAME, sources, None if sources is empty else ANSWER)
     tamper(submit(ours, "student-05", NAME, STUBS), root / "evidence")
     noisy = "import warnings, sys; warnings.warn('w'); print('e', file=sys.stderr)"
     submit(ours, "student-06", NAME, with_body(f"{NAME}.fit_zscore", noisy))

@@ -20,5 +20,9 @@ def generated_files(materials: Materials, chapter: Chapter) -> Files:
 
 
 def _reference_page(chapter: Chapter) -> str:
-    modules = [f".. automodule:: lib.{module}\n   :members:\n" for module in chapter.modules]
-    return f"# lib.{chapter.id}\n\n```{{eval-rst}}\n" + "\n".join(modules) + "```\n"
+    sections = [
+        f"{'##' if place else '#'} lib.{module}\n\n"
+        f"```{{eval-rst}}\n.. automodule:: lib.{module}\n   :members:\n```\n"
+        for place, module in enumerate(chapter.modules)
+    ]
+    return "\n".join(sections)
