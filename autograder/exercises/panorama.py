@@ -204,8 +204,9 @@ def watched(
         return result, samples, shares, refits
 
     try:
-        repeat = run(deepcopy(rng))[1]
-        result, samples, shares, refits = run(rng)
+        result, samples, shares, refits = run(deepcopy(rng))
+        # A few samples could come up again by chance, so those are drawn many times.
+        repeats = [run(deepcopy(rng))[1] for _ in range(8 if len(samples) < 6 else 1)]
     except ValueError:
         if len(src) < size or cap <= 5:  # the cases in which it should
             return None, None, "raised"
@@ -222,7 +223,7 @@ def watched(
     # With no pair to spare, a refit cannot be told from a sample.
     if fault in ("", "out of refits") and len(src) > size:
         fault = sampling_fault(samples, shares, len(src), cap, sure) or fault
-        if not np.array_equal(samples, repeat):
+        if not all(np.array_equal(samples, repeat) for repeat in repeats):
             fault = "not repeatable"
     return result[0], result[1], fault
 
