@@ -1,5 +1,6 @@
 """What many tests do: run commands, write a student's code, and hand it in."""
 
+import csv
 import json
 import os
 import socket
@@ -63,6 +64,23 @@ def gradebook(course):
     from nbgrader.api import Gradebook
 
     return Gradebook(f"sqlite:///{course / 'gradebook.db'}")
+
+
+def exported(course, status=None):
+    """Each student's row in the plain export of `images`."""
+    epipole("export", "images", "-o", "out.csv", cwd=course, status=status)
+    with (course / "out.csv").open(encoding="utf-8", newline="") as table:
+        return {row["student"]: row for row in csv.DictReader(table)}
+
+
+def mark(course, student, score, comment=None):
+    """Mark every written question of `images`, as the formgrader would."""
+    with gradebook(course) as book:
+        for question in MATERIALS.chapter("images").questions:
+            given = book.find_grade(question.cell, "images", "images", student)
+            given.manual_score, given.needs_manual_grade = score, False
+            book.find_comment(question.cell, "images", "images", student).manual_comment = comment
+        book.db.commit()
 
 
 def recorded(course, assignment):

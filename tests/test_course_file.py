@@ -1,6 +1,5 @@
 """Shaping an assignment in `course.toml`, before and after the class has handed it in."""
 
-import csv
 import re
 from datetime import datetime, timedelta
 
@@ -13,8 +12,10 @@ from support import (
     REFERENCES,
     by,
     epipole,
+    exported,
     grade,
     gradebook,
+    mark,
     module,
     recorded,
     refusal,
@@ -36,20 +37,6 @@ WORTH = IMAGES.cell_points
 
 def settle(course, text):
     files.write(course / "course.toml", text)
-
-
-def exported(course, status=None):
-    epipole("export", "images", "-o", "out.csv", cwd=course, status=status)
-    lines = (course / "out.csv").read_text(encoding="utf-8").splitlines()
-    return {row["student"]: row for row in csv.DictReader(lines)}
-
-
-def mark(course, student, score):
-    with gradebook(course) as book:
-        for question in IMAGES.questions:
-            found = book.find_grade(question.cell, "images", "images", student)
-            found.manual_score, found.needs_manual_grade = score, False
-        book.db.commit()
 
 
 def test_every_line_of_the_written_file_works_once_it_is_uncommented(course):

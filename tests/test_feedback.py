@@ -23,6 +23,7 @@ from support import (
     epipole,
     gradebook,
     local_page,
+    mark,
     module,
     submit,
     with_body,
@@ -38,16 +39,9 @@ BOOK = "https://example.edu/book"
 SCRIPT = "<script>document.title = 'ran'</script>"
 
 
-def mark(course, *students, comment="Good."):
-    with gradebook(course) as book:
-        for student in students:
-            for question in IMAGES.questions:
-                given = book.find_grade(question.cell, "images", "images", student)
-                given.manual_score, given.needs_manual_grade = 1, False
-                book.find_comment(
-                    question.cell, "images", "images", student
-                ).manual_comment = comment
-        book.db.commit()
+def mark_all(course, *students, comment="Good."):
+    for student in students:
+        mark(course, student, 1, comment)
 
 
 def nbgrader(*arguments, cwd):
@@ -109,7 +103,7 @@ def test_the_page_says_what_was_lost_and_why(course, browser):
     page.goto(path.as_uri())
     assert "Marking is not finished" in page.inner_text(".total")
 
-    mark(course, "student-01", comment=SCRIPT)
+    mark_all(course, "student-01", comment=SCRIPT)
     with gradebook(course) as book:
         book.find_grade("to_grey", "images", "images", "student-01").manual_score = 0.5
         book.db.commit()
@@ -160,7 +154,7 @@ def collected(released_course, tmp_path_factory):
         epipole("collect", "images", "download.zip", "--roster", "roster.csv", cwd=course)
     files.write_all(course / "submitted/student-03/images", work)  # the notebook came by email
     epipole("grade", "images", cwd=course, status=0)
-    mark(course, *map(lms.login, range(1, 8)))
+    mark_all(course, *map(lms.login, range(1, 8)))
     return course
 
 
@@ -210,7 +204,7 @@ def test_no_page_is_packed_that_is_unfinished_stale_or_of_doubtful_owner(collect
     for attempt in record["attempts"]:
         del attempt["folder"]  # as an earlier Epipole wrote it
     (attempts / "student-06/attempts.json").write_text(json.dumps(record), encoding="utf-8")
-    mark(course, "student-07")
+    mark_all(course, "student-07")
 
     left_out = epipole("feedback", "images", cwd=course, status=1).stdout.partition("Left out")[2]
     for line in (

@@ -1,6 +1,5 @@
 """`epipole grade` and `export` on a real course folder."""
 
-import csv
 import json
 import shutil
 
@@ -15,9 +14,10 @@ from support import (
     STUBS,
     answer_cells,
     edit_notebook,
-    epipole,
+    exported,
     grade,
     gradebook,
+    mark,
     submit,
     with_body,
     with_mistake,
@@ -29,22 +29,6 @@ from autograder.instructor.marking_notebook import inert
 
 IMAGES = MATERIALS.chapter("images")
 FULL = {exercise.id: exercise.points for exercise in IMAGES.exercises}
-
-
-def export(course, status):
-    epipole("export", "images", "-o", "out.csv", cwd=course, status=status)
-    with (course / "out.csv").open(encoding="utf-8", newline="") as table:
-        return {row["student"]: row for row in csv.DictReader(table)}
-
-
-def mark(course, student, score):
-    with gradebook(course) as book:
-        for question in IMAGES.questions:
-            given = book.find_grade(question.cell, "images", "images", student)
-            given.manual_score, given.needs_manual_grade = score, False
-            comment = book.find_comment(question.cell, "images", "images", student)
-            comment.manual_comment = "<b>Good</b>"
-        book.db.commit()
 
 
 def feedback(course, student):
@@ -111,7 +95,7 @@ def test_what_cannot_be_graded_gets_no_score_and_the_class_goes_on(course):
     edit_notebook(folders["lost-cell"] / "images.ipynb", lambda c: c.remove(answer_cells(c)[0]))
     shutil.copytree(submit(course, "x", "pca", REFERENCES), course / "submitted/other/images")
 
-    rows, table = grade(course, status=1), export(course, status=1)
+    rows, table = grade(course, status=1), exported(course, status=1)
     assert [name for name, row in rows.items() if row["status"] == "graded"] == ["fine"]
     for name in ("no-lib", "huge", "newer", "other"):
         assert (rows[name]["score"], table[name]["exercises"]) == (None, "")
@@ -141,19 +125,19 @@ def test_answers_survive_a_renamed_notebook_and_split_cells(course):
 def test_marks_outlive_regrading_and_reach_feedback_and_export(course):
     folder = submit(course, "student-01", "images", REFERENCES)
     grade(course)
-    assert export(course, status=1)["student-01"]["score"] == ""
-    mark(course, "student-01", 1)
+    assert exported(course, status=1)["student-01"]["score"] == ""
+    mark(course, "student-01", 1, "<b>Good</b>")
     grade(course, "--force")
     assert "&lt;b&gt;Good" in feedback(course, "student-01")
     marks = len(IMAGES.questions)
-    assert float(export(course, status=0)["student-01"]["score"]) == IMAGES.points + marks
+    assert float(exported(course, status=0)["student-01"]["score"]) == IMAGES.points + marks
 
     write_lib(folder, STUBS, "images")
     edit_notebook(
         folder / "images.ipynb", lambda cells: answer_cells(cells)[0].update(source="New")
     )
     grade(course)
-    row = export(course, status=1)["student-01"]
+    row = exported(course, status=1)["student-01"]
     assert (float(row["score"]), row["status"]) == (marks, "marks need review")
 
 
@@ -179,7 +163,7 @@ def test_only_what_changed_runs_again_or_is_written_again(course):
     assert touched("--jobs", "1") == (set(), set())
     write_lib(folders[1], with_body("images.covariance", "pass"), "images")
     assert touched() == ({"edited"}, {"edited"})
-    mark(course, "same", 1)
+    mark(course, "same", 1, "<b>Good</b>")
     assert touched() == (set(), {"same"})
     shutil.rmtree(course / "feedback/same")
     assert touched() == (set(), {"same"})
@@ -197,7 +181,7 @@ def test_nbgraders_late_penalty_applies(course):
         folder = submit(course, student, "images", REFERENCES, answer=None)
         files.write(folder / "timestamp.txt", f"2027-01-10 {hour}")
     grade(course)
-    table = export(course, status=0)
+    table = exported(course, status=0)
     assert (float(table["early"]["score"]), table["late"]["score"]) == (IMAGES.points, "0")
 
 
@@ -207,7 +191,7 @@ def test_export_keeps_names_as_text_and_lists_the_missing(course):
     with gradebook(course) as book:
         book.add_student("student-09")
     grade(course)
-    scores = {student: row["score"] for student, row in export(course, status=1).items()}
+    scores = {student: row["score"] for student, row in exported(course, status=1).items()}
     assert scores == {"'=1+1": "0", "a, b": "0", "学生": "0", "student-09": ""}
 
 

@@ -71,6 +71,12 @@ class Mark:
         return None if given is None else given + (self.extra_credit or 0)
 
 
+def sum_of(marks: Iterable[Mark], less: float = 0) -> float | None:
+    """None while any of the marks has no score."""
+    scores = [mark.score for mark in marks]
+    return None if None in scores else round(sum(filter(None, scores)) - less, 2)
+
+
 @dataclass
 class Remark:
     id: str
@@ -110,8 +116,7 @@ class Entry:
     @property
     def score(self) -> float | None:
         """The grade, once everything is graded and marked."""
-        scores = [mark.score for mark in self.counted.values()]
-        return None if None in scores else round(sum(filter(None, scores)) - self.penalty, 2)
+        return sum_of(self.counted.values(), less=self.penalty)
 
 
 @dataclass

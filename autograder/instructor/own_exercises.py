@@ -68,7 +68,6 @@ class WithOwnExercises(Materials):
         if all(case.edge for case in exercise.cases):
             raise ValueError(f"{exercise.name} needs a case that is not an edge case.")
         key = make_key(self, exercise)
-        key.mistakes()
         solved = check_exercise(chapter, exercise, key, Code(self.references, "lib"), run)
         for failure in solved.failures:
             raise ValueError(f"the reference of {exercise.name} fails, as {failure.summary}.")

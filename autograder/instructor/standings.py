@@ -4,7 +4,6 @@ Marks, comments and dates may have changed since grading, so the gradebook's pen
 feedback pages are first brought up to date. No student's code is run.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -20,7 +19,7 @@ from .collecting.platforms import CANVAS, PLAIN
 from .collecting.unsettled import unsettled
 from .course import Course
 from .grade_command import open_assignment
-from .gradebook import Cell, Entry, Mark
+from .gradebook import Cell, Entry, sum_of
 from .layout import Layout
 from .receipts import TIMESTAMP
 
@@ -123,8 +122,8 @@ def standings(course: Course, name: str) -> Standings:
 def _fill_in(standing: Standing, entry: Entry, grader: ClassGrader) -> None:
     marks, tests = entry.counted, grader.scores.tests
     standing.results = grader.results(standing.student)
-    standing.exercises = _sum(mark for cell, mark in marks.items() if cell in tests)
-    standing.written = _sum(mark for cell, mark in marks.items() if cell not in tests)
+    standing.exercises = sum_of(mark for cell, mark in marks.items() if cell in tests)
+    standing.written = sum_of(mark for cell, mark in marks.items() if cell not in tests)
     standing.late_penalty = entry.penalty
     standing.by_nbgrader = standing.student in grader.by_nbgrader
     if standing.exercises is None:
@@ -168,11 +167,6 @@ def _add_unsettled(standing: Standing, messages: list[str], name: str) -> None:
     elif standing.status == Progress.COMPLETE:  # but perhaps not of their latest work
         standing.status, standing.score = Progress.UNPLACED, None
         standing.problems.append(f"To accept the graded one, delete private/{name}/unsettled.json.")
-
-
-def _sum(marks: Iterable[Mark]) -> float | None:
-    scores = [mark.score for mark in marks]
-    return None if None in scores else round(sum(filter(None, scores)), 2)
 
 
 def _full_name(student: Student) -> str:
